@@ -17,8 +17,8 @@ from ink.scenes import (
 from PIL import Image
 
 from inkgraph.errors import ImageError, InkgraphError
-from inkgraph.ink import page as page_module
 from inkgraph.ink.clean import to_ink
+from inkgraph.ink.page import page as page_module
 from inkgraph.ink.page import read_pages
 
 PAPERS = {

@@ -229,7 +229,7 @@ def _image(path: Path | None, data: Path | None, seed: int) -> Any:
 
 
 def _examples(folder: Path | None, data: Path | None, shots: int, seed: int) -> tuple[Any, Any]:
-    from inkgraph.ink.folders import labelled_files
+    from inkgraph.formats.folders import labelled_files
     from inkgraph.tasks.experiments.digits import load_digits
 
     if folder:

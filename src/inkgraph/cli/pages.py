@@ -75,7 +75,7 @@ def group(
     jobs: options.Jobs = -1,
 ) -> None:
     """Sort the symbols of pages into folders by shape, to rename and then `learn`."""
-    from inkgraph.ink.folders import symbol_files
+    from inkgraph.formats.folders import symbol_files
     from inkgraph.ink.page import read_pages
     from inkgraph.tasks.pages.group import group_drawings, write_groups
 

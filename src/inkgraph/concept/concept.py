@@ -10,10 +10,10 @@ import numpy as np
 from inkgraph.concept.augment import distorted_copies
 from inkgraph.concept.fold import Folding, Step, fold
 from inkgraph.concept.ranges import Summary, summarise
+from inkgraph.formats.images import naming
 from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.ink.drawing import Drawing
-from inkgraph.ink.grey import naming
 from inkgraph.match.matcher import Templates
 
 

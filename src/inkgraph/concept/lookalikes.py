@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkgraph.concept.concept import Example
+from inkgraph.formats.images import naming
 from inkgraph.graph.graph import Graph
-from inkgraph.ink.grey import naming
 from inkgraph.match.normalise import Normalise
 from inkgraph.match.ranged.costs import NODE, PRICES
 from inkgraph.match.ranged.nodes import Comparison, Library, Nodes

@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 
 from inkgraph.errors import ImageError
-from inkgraph.ink.folders import STROKE_SUFFIXES
-from inkgraph.ink.grey import grey_of_array, grey_of_image, naming, read_frames
+from inkgraph.formats.folders import STROKE_SUFFIXES
+from inkgraph.formats.images import grey_of_array, grey_of_image, naming, read_frames
 from inkgraph.ink.strokes import Strokes, strokes_in
 
 MAX_SIDE = 256
@@ -138,7 +138,7 @@ def grey_of(source: Source) -> np.ndarray:
 def working_pixels(grey: np.ndarray) -> np.ndarray:
     """A copy of `grey` that is no larger than MAX_SIDE."""
     if max(grey.shape) > MAX_SIDE:
-        from inkgraph.ink.framing import frame_symbol  # imports OpenCV
+        from inkgraph.ink.clean.framing import frame_symbol  # imports OpenCV
 
         grey = frame_symbol(grey, MAX_SIDE)
     return np.array(grey, order="C")

@@ -12,7 +12,7 @@ import numpy as np
 from defusedxml import DefusedXmlException, ElementTree
 
 from inkgraph.errors import ImageError
-from inkgraph.ink.grey import naming
+from inkgraph.formats.images import naming
 from inkgraph.ink.strokes import Strokes, check_stroke_limits
 
 MAX_BYTES = 8_000_000  # of an XML file, or of one line of ndjson

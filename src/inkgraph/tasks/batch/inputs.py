@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from inkgraph.ink.folders import PathLike, symbol_names
+from inkgraph.formats.folders import PathLike, symbol_names
 
 BYTES_A_CHUNK = 2**19  # so that a few large photos are shared out too
 

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
 from inkgraph.errors import ImageError
+from inkgraph.formats.folders import PathLike
+from inkgraph.formats.images import naming
 from inkgraph.ink.drawing import Drawing, read_drawings
-from inkgraph.ink.folders import PathLike
-from inkgraph.ink.grey import naming
 from inkgraph.model.recogniser import CHUNK, Recogniser
 from inkgraph.tasks.batch.inputs import Chunk, Item, drawing_items
 

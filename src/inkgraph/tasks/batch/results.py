@@ -17,7 +17,7 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from inkgraph.errors import InkgraphError
-from inkgraph.ink.folders import SUFFIXES
+from inkgraph.formats.folders import SUFFIXES
 from inkgraph.tasks.batch.inputs import Chunk, Item
 from inkgraph.tasks.batch.jobs import Outcome
 

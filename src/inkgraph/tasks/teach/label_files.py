@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inkgraph.errors import InkgraphError
-from inkgraph.ink.folders import SUFFIXES
+from inkgraph.formats.folders import SUFFIXES
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
 MAX_BYTES = 100_000_000

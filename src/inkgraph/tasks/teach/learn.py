@@ -11,8 +11,8 @@ from typing import Any
 
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError, ModelFileError
+from inkgraph.formats.folders import labelled_files, symbol_files
 from inkgraph.ink.drawing import Drawing, read_drawings
-from inkgraph.ink.folders import labelled_files, symbol_files
 from inkgraph.kernels import map_threads
 from inkgraph.model.recogniser import Recogniser, to_examples
 from inkgraph.model.store import ModelStore

@@ -8,9 +8,9 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from inkgraph.errors import ImageError
+from inkgraph.formats.folders import STROKE_SUFFIXES
+from inkgraph.formats.images import naming, read_frames
 from inkgraph.ink.drawing import Drawing, read_drawings
-from inkgraph.ink.folders import STROKE_SUFFIXES
-from inkgraph.ink.grey import naming, read_frames
 from inkgraph.ink.page import Direction, Page
 
 MAX_DRAWINGS = 2000

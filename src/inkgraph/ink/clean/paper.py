@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkgraph.ink.edges import cropped_paper, find_desk, touching_frame
+from inkgraph.ink.clean.desk import cropped_paper, find_desk, touching_frame
 from inkgraph.ink.morphology import close, close_within, grow, levels, square, steepness
 
 _COARSE_WINDOW = 13  # broad areas are judged at a scale where the window is about this wide

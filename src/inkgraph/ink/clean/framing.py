@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from inkgraph.ink import plain
-from inkgraph.ink.grey import shrink
+from inkgraph.formats.images import shrink
+from inkgraph.ink.clean import plain
+from inkgraph.ink.clean.polarity import ink_is_light
+from inkgraph.ink.clean.symbol import isolate_symbol, without_clutter
 from inkgraph.ink.morphology import pen_width, reduce, square
-from inkgraph.ink.polarity import ink_is_light
-from inkgraph.ink.symbol import isolate_symbol, without_clutter
 
 _PREVIEW_SIDE = 1024
 _PHOTO_SIDE = 192

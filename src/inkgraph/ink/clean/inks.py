@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.errors import ImageError
-from inkgraph.ink import plain
+from inkgraph.formats.images import as_bytes, naming
+from inkgraph.ink.clean import plain
 from inkgraph.ink.drawing import MAX_SIDE, Source, as_drawing, name_of, working_pixels
-from inkgraph.ink.grey import as_bytes, naming
 from inkgraph.ink.strokes import THINNEST
 
 
@@ -52,7 +52,7 @@ def _finish(pixels: np.ndarray, kind: int) -> np.ndarray:
     if kind == plain.BLANK and _is_one_bar(pixels):
         return np.full_like(pixels, 255)
     if kind != plain.BLANK:
-        from inkgraph.ink import symbol  # imports OpenCV
+        from inkgraph.ink.clean import symbol  # imports OpenCV
 
         ink = symbol.tidy_flat(pixels) if kind == plain.FLAT else symbol.ink_of_photo(pixels)
         if ink.any():

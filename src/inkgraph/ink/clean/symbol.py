@@ -3,12 +3,12 @@
 import cv2
 import numpy as np
 
+from inkgraph.ink.clean.paper import ink_depth
+from inkgraph.ink.clean.plain import COARSE
+from inkgraph.ink.clean.polarity import dark_on_light
+from inkgraph.ink.clean.ruling import remove_coarse_ruling, remove_ruling
 from inkgraph.ink.marks import Marks, Writing, bounds, even_shade, find_writing, gaps, speckle
 from inkgraph.ink.morphology import disc, grow, levels, pen_width, square
-from inkgraph.ink.paper import ink_depth
-from inkgraph.ink.plain import COARSE
-from inkgraph.ink.polarity import dark_on_light
-from inkgraph.ink.ruling import remove_coarse_ruling, remove_ruling
 
 
 def ink_of_photo(grey: np.ndarray) -> np.ndarray:

@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from inkgraph.ink.lines import Line, long_lines
+from inkgraph.ink.clean.long_lines import Line, long_lines
+from inkgraph.ink.clean.plain import COARSE, PALE
 from inkgraph.ink.marks import Marks
 from inkgraph.ink.morphology import disc, levels, pen_width
-from inkgraph.ink.plain import COARSE, PALE
 
 _CLOSE_UP = 256
 

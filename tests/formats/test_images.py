@@ -6,7 +6,7 @@ from ink.scenes import cover_of, mismatch, photo
 from PIL import Image
 
 from inkgraph.errors import ImageError
-from inkgraph.ink import grey
+from inkgraph.formats import images as grey
 from inkgraph.ink.clean import to_ink
 from inkgraph.ink.drawing import read_drawings
 

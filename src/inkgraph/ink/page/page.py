@@ -9,11 +9,11 @@ import cv2
 import numpy as np
 
 from inkgraph.errors import ImageError, InkgraphError
-from inkgraph.ink.cuts import cut_masks
+from inkgraph.formats.images import naming, read_frames
 from inkgraph.ink.drawing import Drawing, Source, grey_of, name_of, working_pixels
-from inkgraph.ink.grey import naming, read_frames
-from inkgraph.ink.layout import Group, arrange
-from inkgraph.ink.page_ink import PageInk, page_ink
+from inkgraph.ink.page.cuts import cut_masks
+from inkgraph.ink.page.layout import Group, arrange
+from inkgraph.ink.page.page_ink import PageInk, page_ink
 
 MAX_SYMBOLS = 20_000
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.errors import ImageError
+from inkgraph.ink.clean.paper import ink_depth
+from inkgraph.ink.clean.polarity import dark_on_light
+from inkgraph.ink.clean.ruling import remove_ruling
 from inkgraph.ink.marks import Marks, Writing, bounds, even_shade, find_writing, gaps
 from inkgraph.ink.morphology import levels, reduce
-from inkgraph.ink.paper import ink_depth
-from inkgraph.ink.polarity import dark_on_light
-from inkgraph.ink.ruling import remove_ruling
 
 MAX_MARKS = 100_000
 _FIRST_LOOK_PIXELS = 2_500_000

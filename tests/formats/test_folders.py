@@ -3,7 +3,7 @@ import tracemalloc
 import pytest
 
 from inkgraph.errors import InkgraphError
-from inkgraph.ink.folders import labelled_files, symbol_files, symbol_names
+from inkgraph.formats.folders import labelled_files, symbol_files, symbol_names
 
 STRAYS = [".DS_Store", "a/Thumbs.db", "a/._1.png", "a/notes.txt", "__MACOSX/a/1.png", ".git/1.png"]
 

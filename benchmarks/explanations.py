@@ -15,7 +15,7 @@ from symbols import draw, drawings
 
 from inkgraph import ConceptClassifier
 from inkgraph.errors import ImageError
-from inkgraph.graph.graph import RADIUS, SHARE
+from inkgraph.graph.geometry import RADIUS, SHARE
 
 TASKS = {"dev-mnist-5": 3, "dev-omniglot": 15, "kanji": 1}  # episodes of each
 QUERIES = 150  # in an episode

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.graph import Graph
 
 PIECES = 4  # to a Line

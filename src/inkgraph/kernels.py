@@ -49,7 +49,7 @@ def _compiled(function: Callable[..., Any], **options: Any) -> Any:
 def _cached(function: Callable[..., Any], **options: Any) -> Any:
     # numba watches only the kernel's own file, so its name stands for the others that it may use.
     folder = "/".join(function.__module__.split(".")[1:-1])
-    digest = source_digest("lanes.py", "graph/graph.py", f"./{folder}/*.py")
+    digest = source_digest("lanes.py", "graph/geometry.py", f"./{folder}/*.py")
     function.__qualname__ += f"_{digest[:8]}"
     try:
         return _compiled(function, cache=True, **options)

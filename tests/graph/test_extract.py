@@ -5,7 +5,7 @@ from PIL import Image
 
 from inkgraph import to_graph
 from inkgraph.errors import ImageError
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import to_graphs
 from inkgraph.tasks.experiments.digits import sample_digits
 

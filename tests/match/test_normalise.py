@@ -4,7 +4,7 @@ import pytest
 from polylines import graph_of
 
 from inkgraph import to_graph
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.attributes import line_attributes, point_attributes
 from inkgraph.match.normalise import Normalise, around_the_ink, straightened, whole_image
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from inkgraph.errors import ImageError
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graph
 from inkgraph.ink.clean import to_ink

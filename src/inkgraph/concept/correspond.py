@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from inkgraph.concept.draft import NONE, Pairing
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.elastic.align import alignment
 from inkgraph.match.elastic.matcher import LOOKS, WARP

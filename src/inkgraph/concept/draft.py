@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.graph import Graph
 
 NONE = -1  # the partner of a part that an example lacks

@@ -8,7 +8,7 @@ import numpy as np
 
 from inkgraph.concept.draft import NONE, Draft, Pairing
 from inkgraph.concept.reduce import Reduction, reduce
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.graph import Graph
 
 

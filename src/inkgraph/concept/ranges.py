@@ -12,7 +12,8 @@ from inkgraph.graph.attributes import (
     point_attributes,
     stretch_attributes,
 )
-from inkgraph.graph.graph import Attributes, Graph
+from inkgraph.graph.geometry import Attributes
+from inkgraph.graph.graph import Graph
 from inkgraph.match.ranged.costs import to_bounds
 
 

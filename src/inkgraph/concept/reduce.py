@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.concept.draft import NONE, Draft, Route
-from inkgraph.graph.graph import HALF
+from inkgraph.graph.geometry import HALF
 
 ENDPOINT_REMOVAL = "endpoint removal"
 INTERSECTION_MERGING = "intersection merging"

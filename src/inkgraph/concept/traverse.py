@@ -11,7 +11,7 @@ import numpy as np
 from inkgraph.concept.draft import NONE, Pairing
 from inkgraph.concept.paths import Arms, Path, follow, positions, simple_paths, to_arms
 from inkgraph.concept.reduce import NEAR
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.attributes import piece_ends
 from inkgraph.graph.graph import Graph
 

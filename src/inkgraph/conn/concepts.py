@@ -8,7 +8,8 @@ from inkgraph.conn.features import pixel_features
 from inkgraph.conn.frames import FILL, common_shape
 from inkgraph.conn.person import check_k, check_shape
 from inkgraph.errors import ImageError
-from inkgraph.graph.graph import INSIDE, RADIUS, Graph, Graphs
+from inkgraph.graph.geometry import INSIDE, RADIUS
+from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.elastic.align import alignment, warp_costs
 from inkgraph.match.elastic.matcher import LOOKS, WARP
 from inkgraph.match.elastic.shapes import Shapes, to_shapes

@@ -2,47 +2,20 @@
 
 import json
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from inkgraph.concept.concept import Concept, Example
 from inkgraph.errors import InkgraphError
 from inkgraph.explain import pages, pictures, sentences
-from inkgraph.explain.decision import Decision
+from inkgraph.explain.case import Case, Reasons
 from inkgraph.files import write_atomically
-from inkgraph.graph.graph import RADIUS, Graph
-from inkgraph.ink.drawing import Drawing
+from inkgraph.graph.geometry import RADIUS
 from inkgraph.match.matcher import Edit
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
-    """What it costs to edit one class into the query.
-
-    Attributes
-    ----------
-    edits
-        Costliest first. Their costs add up to `cost`.
-    concept, example
-        What was matched. `example` is None if the concept was matched alone.
-    degrees, mirrored
-        The query is the concept, mirrored or not, and then turned this far clockwise.
-    """
-
-    label: Any
-    cost: float
-    edits: list[Edit] = field(repr=False)
-    concept: Concept = field(repr=False)
-    example: Example | None = field(repr=False)
-    degrees: float
-    mirrored: bool
-
-
-@dataclass(frozen=True)
-class Explanation(Decision):
+class Explanation(Reasons):
     """Why an image got its label. `print` it for a few sentences, or `save` it as a page.
 
     Attributes
@@ -52,11 +25,6 @@ class Explanation(Decision):
     drawing, graph
         The query as it was given, and as it was understood.
     """
-
-    winner: Case = field(repr=False)
-    runner_up: Case | None = field(repr=False)
-    drawing: Drawing = field(repr=False)
-    graph: Graph = field(repr=False)
 
     @property
     def edits(self) -> list[Edit]:

@@ -2,25 +2,23 @@
 
 import base64
 import io
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from inkgraph.concept.fold import Step
+from inkgraph.explain.case import Case, Reasons
+from inkgraph.explain.sentences import describe
 from inkgraph.graph import svg
 from inkgraph.graph.graph import Graph
 from inkgraph.match.matcher import Edit
-
-if TYPE_CHECKING:
-    from inkgraph.explain.explanation import Case, Explanation
 
 COLOURS = {"match": "#24292f", "missing": "#0969da", "extra": "#cf222e"}
 SOURCE_COLOUR = "#c6cdd5"
 PANEL = 260
 
 
-def case_picture(case: "Case", query: Graph, source: str = "concept") -> str:
+def case_picture(case: Case, query: Graph, source: str = "concept") -> str:
     """The query over one aligned source. Each edit is a group with `data-edit`, its index."""
     edits = [(i, e) for i, e in enumerate(case.edits) if e.source == source and e.kind in COLOURS]
     edits.sort(key=lambda item: item[1].kind != "match")
@@ -31,7 +29,7 @@ def case_picture(case: "Case", query: Graph, source: str = "concept") -> str:
     return svg.picture(under + over, title, max(svg.extent(query), 1.1 * reach), PANEL)
 
 
-def explanation_picture(why: "Explanation") -> str:
+def explanation_picture(why: Reasons) -> str:
     """The winner's and the runner-up's pictures side by side, with captions and a key."""
     cases = [case for case in (why.winner, why.runner_up) if case]
     width, parts = 2 * PANEL, []
@@ -49,7 +47,7 @@ def explanation_picture(why: "Explanation") -> str:
     paper = svg.element("rect", width="100%", height="100%", fill="#fff")
     return svg.element(
         "svg",
-        svg.element("title", svg.text(why.sentences[0])) + paper + "".join(parts),
+        svg.element("title", svg.text(describe(why)[0])) + paper + "".join(parts),
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width} {PANEL + 68}",
         width=width,

@@ -1,17 +1,14 @@
 """An explanation in a few plain sentences."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
+from inkgraph.explain.case import Case, Reasons
 from inkgraph.match.matcher import turn_name
-
-if TYPE_CHECKING:
-    from inkgraph.explain.explanation import Case, Explanation
 
 WORTH_SAYING = 0.08  # as a share of the cost, or of the gap between two costs
 
 
-def describe(why: "Explanation") -> list[str]:
+def describe(why: Reasons) -> list[str]:
     winner, rival = why.winner, why.runner_up
     verdict = f"“{why.label}”, at a cost of {why.cost:.3f}"
     if why.known:
@@ -33,7 +30,7 @@ def describe(why: "Explanation") -> list[str]:
     return said
 
 
-def _compared_with(case: "Case") -> str:
+def _compared_with(case: Case) -> str:
     count = len(case.concept.examples)
     said = f"It was compared with concept {case.concept.name}, made from {count} example"
     said += "s" * (count > 1)
@@ -43,7 +40,7 @@ def _compared_with(case: "Case") -> str:
     return f"{said}. It is {turn}." if turn else f"{said}."
 
 
-def _reasons(case: "Case") -> Counter[str]:
+def _reasons(case: Case) -> Counter[str]:
     """The edits' costs, added up over the concept and the example."""
     reasons: Counter[str] = Counter()
     for edit in case.edits:

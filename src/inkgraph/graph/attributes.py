@@ -6,13 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from inkgraph.graph.graph import EXTENT, Attributes, Graph
+from inkgraph.graph.geometry import EXTENT, Attributes, Geometry
 
 LEVEL = math.sin(math.radians(10))  # within this of an axis, a Line has no direction across it
 ARM = 3  # the pieces that give a Line's heading at a corner: past the rounding of the corner itself
 
 
-def graph_attributes(graph: Graph) -> Attributes:
+def graph_attributes(graph: Geometry) -> Attributes:
     """Counts and topology of the whole graph. It is closed if it has a loop."""
     loops = len(graph.lines) - len(graph.points) + len(graph.components)
     return {
@@ -25,7 +25,7 @@ def graph_attributes(graph: Graph) -> Attributes:
     }
 
 
-def point_attributes(graph: Graph) -> list[Attributes]:
+def point_attributes(graph: Geometry) -> list[Attributes]:
     """Kind, roles, position and quadrant of each Point, and the angle of each corner."""
     arms: list[list[float]] = [[] for _ in graph.points]
     ends = piece_ends(graph).tolist()
@@ -50,12 +50,12 @@ def point_attributes(graph: Graph) -> list[Attributes]:
     return described
 
 
-def line_attributes(graph: Graph) -> list[Attributes]:
+def line_attributes(graph: Geometry) -> list[Attributes]:
     """`stretch_attributes` of each Line."""
     return stretch_attributes(graph, line_pieces(graph))
 
 
-def line_pieces(graph: Graph) -> list[list[int]]:
+def line_pieces(graph: Geometry) -> list[list[int]]:
     """The pieces of each Line, from its first Point to its second."""
     pieces: list[list[int]] = [[] for _ in graph.lines]
     for piece, owner in enumerate(graph.owners.tolist()):
@@ -64,12 +64,12 @@ def line_pieces(graph: Graph) -> list[list[int]]:
     return pieces
 
 
-def piece_ends(graph: Graph) -> np.ndarray:
+def piece_ends(graph: Geometry) -> np.ndarray:
     """(n, 2): the two ends of each piece, as the complex numbers x + iy."""
     return graph.segments() @ np.array([1, 1j])
 
 
-def stretch_attributes(graph: Graph, stretches: list[list[int]]) -> list[Attributes]:
+def stretch_attributes(graph: Geometry, stretches: list[list[int]]) -> list[Attributes]:
     """Middle, length and direction of each row of pieces, taken as one Line.
 
     A row may skip pieces, and the gaps count towards its length.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.corners import CORNER_SPAN, measure_bends, next_corner
 from inkgraph.graph.graph import Graphs
 from inkgraph.graph.junctions import DEGREE, POINT, TINY, merge_nodes

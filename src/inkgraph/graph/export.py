@@ -3,15 +3,15 @@
 import json
 from typing import TYPE_CHECKING
 
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.attributes import graph_attributes, line_attributes, point_attributes
-from inkgraph.graph.graph import Attributes, Graph
+from inkgraph.graph.geometry import Attributes, Geometry
 
 if TYPE_CHECKING:
     import networkx
 
 
-def to_dict(graph: Graph) -> Attributes:
+def to_dict(graph: Geometry) -> Attributes:
     """Plain data. A piece is [x, y, tangent x, tangent y, share of the ink]."""
     pieces = graph.pieces[:, [g.X, g.Y, g.TANGENT_X, g.TANGENT_Y, g.SHARE]]
     pieces[:, :2] /= graph.frame[g.EXTENT]
@@ -28,11 +28,11 @@ def to_dict(graph: Graph) -> Attributes:
     return {**graph_attributes(graph), "points": points, "lines": lines}
 
 
-def to_json(graph: Graph) -> str:
+def to_json(graph: Geometry) -> str:
     return json.dumps(to_dict(graph))
 
 
-def to_networkx(graph: Graph) -> "networkx.Graph":
+def to_networkx(graph: Geometry) -> "networkx.Graph":
     import networkx
 
     data = to_dict(graph)
@@ -47,7 +47,7 @@ def to_networkx(graph: Graph) -> "networkx.Graph":
     return result
 
 
-def to_graphml(graph: Graph) -> str:
+def to_graphml(graph: Geometry) -> str:
     """GraphML has no lists, so roles and pieces are written as JSON text."""
     import networkx
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkgraph.errors import ImageError
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.cut import cut
-from inkgraph.graph.graph import MAX_PIECES, Graph, Graphs
+from inkgraph.graph.geometry import MAX_PIECES
+from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.graph.skeleton import skeletonize
 from inkgraph.graph.trace import trace
 from inkgraph.ink.clean import to_inks

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.trace import FIRST, FROM, LAST, TO
 from inkgraph.kernels import inner_kernel
 

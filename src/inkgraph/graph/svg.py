@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from inkgraph.graph.graph import Graph
+from inkgraph.graph.geometry import Geometry
 
 INK, MUTED = "#24292f", "#8c959f"
 POINT_COLOURS = {"end": "#0969da", "corner": "#bf8700", "intersection": "#8250df"}
 
 
-def extent(*graphs: Graph) -> float:
+def extent(*graphs: Geometry) -> float:
     """The half-width of a picture that holds these graphs."""
     return 1.15 * max(1.0, *(float(np.abs(graph.segments()).max()) for graph in graphs))
 
@@ -61,7 +61,7 @@ def dot(position: np.ndarray, radius: float, **attributes: Any) -> str:
     return element("circle", cx=position[0], cy=position[1], r=radius, **attributes)
 
 
-def graph_layer(graph: Graph) -> str:
+def graph_layer(graph: Geometry) -> str:
     """Lines in ink, Points in the colour of their kind, and a ring round each Start."""
     lines = strokes(map(graph.curve, range(len(graph.lines))), INK, 0.06)
     kinds = zip(graph.points, graph.kinds, strict=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.errors import ImageError
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.attributes import line_pieces, piece_ends
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.matcher import Edit, EditPath, Matcher, Ranking, Templates, part_name

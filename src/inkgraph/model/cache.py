@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from inkgraph.concept.concept import Concept, Example
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.ink.drawing import Drawing
 from inkgraph.kernels import source_digest
@@ -19,7 +19,7 @@ from inkgraph.match.ranged.costs import COLUMNS
 from inkgraph.model.method import METHODS
 from inkgraph.model.recogniser import Recogniser
 
-_PIPELINE = ("ink", "graph", "match", "concept", "model")
+_PIPELINE = ("formats", "ink", "graph", "match", "concept", "model")
 _LAYOUT = (
     ("<f4", 2),
     ("<i4", 2),

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from inkgraph.concept.concept import Example
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graphs
 from inkgraph.ink.strokes import Strokes

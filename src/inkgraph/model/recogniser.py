@@ -10,8 +10,9 @@ import numpy as np
 
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.errors import ImageError, InkgraphError
+from inkgraph.explain.case import Case
 from inkgraph.explain.decision import Alternative, Decision
-from inkgraph.explain.explanation import Case, Explanation
+from inkgraph.explain.explanation import Explanation
 from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.ink.drawing import Source, as_drawing, name_of

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from inkgraph.concept.concept import Example
-from inkgraph.graph.graph import FILL, Graphs
+from inkgraph.graph.geometry import FILL
+from inkgraph.graph.graph import Graphs
 from inkgraph.match.elastic.trial import clearly_better, likeness, recognised, trial_examples
 
 SOLID_EXAMPLES = 0.2  # silhouettes are tried only if this share of the examples is mostly solid

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.graph.graph import SHARE, Graph, X, Y
+from inkgraph.graph.geometry import SHARE, X, Y
+from inkgraph.graph.graph import Graph
 from inkgraph.match.elastic import traits
 from inkgraph.match.elastic.align import Warp, alignment
 from inkgraph.match.elastic.shapes import Shapes

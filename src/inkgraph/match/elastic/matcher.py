@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.graph.graph import Graph, Graphs, complexity_of
+from inkgraph.graph.geometry import complexity_of
+from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.elastic import edits, traits
 from inkgraph.match.elastic.align import Warp, two_way_costs, warp_costs
 from inkgraph.match.elastic.emphasis import emphasis

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 from inkgraph.graph.graph import Graphs
 from inkgraph.kernels import borrowing_kernel, inner_kernel
 from inkgraph.lanes import WIDTH, counting, load, new_table, root, spread, store, total

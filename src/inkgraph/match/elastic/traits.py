@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkgraph.graph import graph as g
+from inkgraph.graph import geometry as g
 
 NAMES = (*g.TRAITS, "proportions", "slant")
 # On the scales of `measure`: how much each trait is expected to vary, before any example is seen.

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.graph.attributes import graph_attributes, line_attributes, point_attributes
-from inkgraph.graph.graph import Attributes, Graph
+from inkgraph.graph.geometry import Attributes
+from inkgraph.graph.graph import Graph
 from inkgraph.kernels import kernel
 
 CATEGORIES = {

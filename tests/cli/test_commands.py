@@ -67,11 +67,22 @@ def test_explain_prints_sentences_and_writes_a_file(run, model, symbol_folder, t
     assert json.loads((tmp_path / "why.json").read_bytes())["runner_up"]["label"] == "ring"
 
 
-def test_an_explanation_never_replaces_a_model(run, model, symbol_folder):
-    before = model.read_bytes()
-    status, _, err = run("explain", model, symbol_folder / "ell" / "0.png", "-o", model)
-    assert (status, model.read_bytes()) == (1, before)
-    assert "another name" in err
+def test_an_output_replaces_only_an_untouched_output_of_its_kind(run, model, symbol_folder):
+    image, page = symbol_folder / "ell" / "0.png", model.with_name("why.html")
+    drawing = model.with_name("tick.svg")
+    drawing.write_text("<svg/>")
+    assert [run("explain", model, image, "-o", page)[0] for _ in range(2)] == [0, 0]
+    for *command, victim in (
+        ("explain", model, image, "-o", model),
+        ("explain", model, image, "-o", drawing),
+        ("show", model, "-o", page),
+        ("read", model, image, "-o", page),
+        ("classify", model, image, "--format", "csv", "-o", page),
+    ):
+        before = victim.read_bytes()
+        status, _, err = run(*command, victim)
+        assert (status, victim.read_bytes()) == (1, before)
+        assert "another" in err
 
 
 def test_show_draws_each_concept_with_its_counts(run, model, tmp_path):

@@ -11,10 +11,12 @@ from typer import Argument, Option
 from inkgraph import conn
 from inkgraph.cli.output import harmless, print_rows, say
 from inkgraph.errors import require
-from inkgraph.files import write_atomically
+from inkgraph.files import check_output, write_output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+PLOT = "a plot"
 
 app = typer.Typer(help="Perception as attractors: dialogues and percepts.", no_args_is_help=True)
 
@@ -35,6 +37,7 @@ def _picture(path: Path) -> Path:
     require("matplotlib", "conn")
     if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
         raise typer.BadParameter("name a .png, .svg or .pdf file in a folder that exists")
+    check_output(path, PLOT)
     return path
 
 
@@ -242,5 +245,5 @@ def _examples(folder: Path | None, data: Path | None, shots: int, seed: int) -> 
 def _save(figure: "Figure", path: Path) -> None:
     picture = BytesIO()
     figure.savefig(picture, format=path.suffix[1:].lower())
-    write_atomically(path, picture.getvalue())
+    write_output(path, picture.getvalue(), PLOT)
     say(f"Wrote {path}")

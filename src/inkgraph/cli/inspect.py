@@ -9,7 +9,7 @@ from typer import Argument, Option
 from inkgraph.cli import options
 from inkgraph.cli.output import harmless, print_rows, say, track
 from inkgraph.errors import InkgraphError
-from inkgraph.files import write_atomically
+from inkgraph.files import write_output
 
 
 def show(
@@ -27,7 +27,8 @@ def show(
     if output and output.suffix.lower() != ".html":
         raise InkgraphError(f"{output}: concepts are saved as .html")
     if output:
-        write_atomically(output, pages.render("concepts.html", concepts=concepts).encode())
+        page = pages.render("concepts.html", concepts=concepts)
+        write_output(output, page.encode(errors="backslashreplace"), "a page of concepts")
     for concept in () if output else concepts:
         print(*map(harmless, terminal.concept_lines(concept)), "", sep="\n")
     counts = [

@@ -1,20 +1,16 @@
 """Results to stdout and progress to stderr, with the user's text kept as text."""
 
-import csv
-import io
 import json
-import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import islice
 from typing import Any, TypeVar
 
-from inkgraph.tasks.spreadsheet import csv_cell
+from inkgraph.tasks.spreadsheet import csv_lines, harmless
 
 Item = TypeVar("Item")
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _ROWS_A_BLOCK = 1000
 
 
@@ -22,11 +18,6 @@ class Format(StrEnum):
     TABLE = "table"
     CSV = "csv"
     JSONL = "jsonl"
-
-
-def harmless(text: str) -> str:
-    """`text` with the characters that would steer a terminal spelled out."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(message: str) -> None:
@@ -67,9 +58,7 @@ def as_text(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: str) ->
     if form == Format.JSONL:
         return "".join(json.dumps(dict(zip(columns, row, strict=True))) + "\n" for row in rows)
     if form == Format.CSV:
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(map(_csv_cell, row) for row in rows)
-        return text.getvalue()
+        return csv_lines(rows)
     return "".join(harmless(" ".join(row)) + "\n" for row in rows)
 
 
@@ -96,8 +85,3 @@ def _table_cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
     return "" if value is None else harmless(str(value))
-
-
-def _csv_cell(value: object) -> object:
-    cell = csv_cell(value)
-    return harmless(cell) if isinstance(cell, str) else cell

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from inkgraph.cli import batch, options
 from inkgraph.cli.output import harmless
 from inkgraph.errors import InkgraphError
-from inkgraph.files import write_atomically
+from inkgraph.files import check_output, write_output
 
 if TYPE_CHECKING:
     from inkgraph.tasks.batch.pages import Read
@@ -21,6 +21,8 @@ class PageFormat(StrEnum):
     CSV = "csv"
     JSONL = "jsonl"
 
+
+OVERLAY = "a page of readings"
 
 Pages = Annotated[list[Path], Argument(metavar="PAGE...", help="Photos or scans, or folders.")]
 
@@ -61,10 +63,11 @@ def _read_with_overlay(
 
     if not (files := list(job.items(paths))):
         raise InkgraphError("no images were found there")
+    check_output(output, OVERLAY)
     readings: list[Reading] = []
     outcome = job.watched(read_model(model), files, jobs, readings.append)
     if readings:
-        write_atomically(output, overlay(readings).encode(errors="backslashreplace"))
+        write_output(output, overlay(readings).encode(errors="backslashreplace"), OVERLAY)
     batch.report(job, form, [outcome])
 
 

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from inkgraph.cli import options
 from inkgraph.cli.output import say
 from inkgraph.errors import InkgraphError
+from inkgraph.files import unused_name
 
 if TYPE_CHECKING:
     from inkgraph.concept.concept import Example
@@ -94,7 +95,6 @@ def _sheet_examples(
     from inkgraph.model.recogniser import to_examples
     from inkgraph.tasks.pages.sheet import SheetError, read_sheet
     from inkgraph.tasks.teach.label_files import read_text
-    from inkgraph.tasks.teach.learn import unused_name
 
     if len(sheets) > 1:
         raise InkgraphError("teach one sheet at a time, and use --add for the next")

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from inkgraph.cli import batch, options
 from inkgraph.cli.output import Format, harmless, print_rows
-from inkgraph.errors import InkgraphError
+from inkgraph.files import writing_output
 
 
 def classify(
@@ -39,15 +39,14 @@ def explain(
     against: Annotated[str | None, Option(metavar="LABEL", help="Say why not this label.")] = None,
 ) -> None:
     """Say why an image gets its label."""
-    from inkgraph.model.file import is_model, read_model
+    from inkgraph.model.file import read_model
+    from inkgraph.tasks.teach.labels import label_named
 
-    if output and (is_model(output) or output.resolve() == image.resolve()):
-        raise InkgraphError(f"{output} is a model or the image itself: choose another name")
     recogniser = read_model(model)
-    labels = {str(label): label for label in recogniser.labels}
-    why = recogniser.explain(image, against and labels.get(against, against))
+    why = recogniser.explain(image, label_named(recogniser, against) if against else None)
     if output:
-        why.save(output)
+        with writing_output(output, "an explanation"):
+            why.save(output)
     print(*map(harmless, why.sentences), sep="\n")
     if not output:
         print()

@@ -1,5 +1,6 @@
 """What the user gave: one symbol, as uncleaned pixels or as pen strokes."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -119,6 +120,15 @@ def _pen_drawings(name: str) -> Iterator[Drawing]:
         raise ImageError(f"cannot read the file ({error.strerror})") from None
     if content is None:
         raise ImageError("it is blank: the file has no drawings")
+
+
+def ink_digest(drawing: Drawing) -> bytes:
+    """Equal for two drawings just if their pixels are, or their strokes in order and direction."""
+    parts = [drawing.pixels] if drawing.strokes is None else drawing.strokes
+    digest = hashlib.sha256()
+    for part in map(np.asarray, parts):
+        digest.update(f"{part.dtype}{part.shape}".encode() + part.tobytes())
+    return digest.digest()
 
 
 def name_of(source: Source) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from inkgraph.errors import ModelFileError
-from inkgraph.files import write_atomically
+from inkgraph.files import patiently, unused_name, write_atomically
 from inkgraph.model.file import decode_model, encode_model
 from inkgraph.model.recogniser import Recogniser
 
@@ -39,17 +39,38 @@ class ModelStore:
         with self._writing, self._file_lock():
             self._load()  # a stamp is too coarse to stake someone's work on
             model = change(self._model)
-            contents = encode_model(model)
-            with self._loading:
-                write_atomically(self.path, contents)
-                self._model, self._contents = model, contents
-                self._stamp = self._stamp_now()
+            self._save(model)
             return model
+
+    def replace(self, model: Recogniser, keep: Callable[[Recogniser], bool]) -> Path | None:
+        """Save `model`. Return a backup of the file if it is no model, or if `keep` says so."""
+        with self._writing, self._file_lock():
+            try:
+                self._load()
+                wanted = keep(self._model)
+            except ModelFileError:
+                wanted = True
+            if backup := unused_name(self.path, "old") if wanted else None:
+                write_atomically(backup, self.path.read_bytes(), mode_of=self.path)
+            try:
+                self._save(model)
+            except (OSError, ModelFileError):
+                if backup:
+                    backup.unlink()
+                raise
+            return backup
+
+    def _save(self, model: Recogniser) -> None:
+        contents = encode_model(model)
+        with self._loading:
+            write_atomically(self.path, contents)
+            self._model, self._contents = model, contents
+            self._stamp = self._stamp_now()
 
     def _load(self) -> None:
         with self._loading:
             stamp = self._stamp_now()
-            contents = self.path.read_bytes() if stamp else b""
+            contents = patiently(self.path.read_bytes) if stamp else b""
             if contents and contents != self._contents:
                 try:
                     self._model, self._contents = decode_model(contents), contents

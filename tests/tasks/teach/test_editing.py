@@ -71,10 +71,12 @@ def test_numeric_labels_stay_numbers(editor):
     model = inkgraph.ConceptClassifier().fit([drawn.ELL], np.array([1], np.uint8))
     model.save(editor.store.path)
     editor.teach(to_examples([drawn.RING, drawn.ZED], ["1", "20"]))
-    for name in ("x", "300"):
+    for name in ("x", "007", "1.5"):
         with pytest.raises(InkgraphError, match="numbers"):
             editor.relabel(ids(editor, 0), name)
     assert inkgraph.load(editor.store.path).classes_.tolist() == [1, 20]
+    editor.relabel(ids(editor, 2), "300")
+    assert inkgraph.load(editor.store.path).classes_.tolist() == [1, 300]
     editor.remove(ids(editor, 0, 1, 2))
     editor.teach(to_examples([drawn.RING], ["x"]))
     assert labels(editor) == "x"

@@ -1,4 +1,6 @@
 import json
+import os
+from itertools import count
 
 import drawn
 import numpy as np
@@ -6,8 +8,9 @@ import pytest
 from sheets import sheet
 
 from inkgraph import ConceptClassifier, InkgraphError, read_labelled, read_sheet
+from inkgraph.model.file import encode_model
 from inkgraph.model.recogniser import Recogniser, to_examples
-from inkgraph.tasks.teach.learn import extended
+from inkgraph.tasks.teach.learn import extended, replace_model
 
 
 def test_pen_files_carry_their_own_labels(tmp_path):
@@ -38,3 +41,22 @@ def test_a_second_sheet_is_put_on_the_scale_of_the_first():
     first, second = (to_examples(*read_sheet(sheet(t, len(t)), t)) for t in ("OOOZ", "oooOo"))
     sizes = [e.drawing.size for e in extended(Recogniser().with_examples(first), second).examples]
     assert sizes[4:] == pytest.approx([0.62, 0.62, 0.62, 1, 0.62], abs=0.15)
+
+
+@pytest.mark.parametrize("old", [b"my notes", None])
+@pytest.mark.parametrize("writes_that_fit", [0, 1])
+def test_a_full_disk_leaves_the_old_file_and_no_backup(tmp_path, monkeypatch, old, writes_that_fit):
+    def fill_up(descriptor):
+        if next(writes) == writes_that_fit:
+            raise OSError(28, "No space left on device")
+
+    ell, zed = (Recogniser().with_examples(to_examples([s], ["a"])) for s in (drawn.ELL, drawn.ZED))
+    path, writes, old = tmp_path / "model.json", count(), old or encode_model(ell)
+    path.write_bytes(old)
+    path.chmod(0o600)
+    monkeypatch.setattr(os, "fsync", fill_up)
+    with pytest.raises(OSError, match="No space"):
+        replace_model(path, zed)
+    assert [file.read_bytes() for file in tmp_path.glob("[!.]*")] == [old]
+    backup = replace_model(path, zed)
+    assert (backup.read_bytes(), backup.stat().st_mode) == (old, path.stat().st_mode)

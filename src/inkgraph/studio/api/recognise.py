@@ -9,7 +9,7 @@ from inkgraph.explain.pictures import case_picture
 from inkgraph.graph.graph import Graph
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.studio.api.common import Answer, Editing, Newest, Strict, Symbol, answer
-from inkgraph.tasks.teach.editing import label_named
+from inkgraph.tasks.teach.labels import label_named
 from inkgraph.tasks.teach.uploads import MAX_DRAWINGS
 
 router = APIRouter(tags=["recognise"])

@@ -5,20 +5,18 @@ A change names the examples that it means, so it never touches work that its aut
 
 import hashlib
 import secrets
-import unicodedata
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.errors import InkgraphError
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.model.store import ModelStore
+from inkgraph.tasks.teach.labels import identity, label_named, with_examples
 
 UNDO_DEPTH = 1000
 
@@ -98,34 +96,18 @@ class Editor:
             )
             if len(self._changes) > UNDO_DEPTH:
                 self._changes.popitem(last=False)
-            return (model if examples else replace(model, label_type=None)).with_examples(examples)
+            return with_examples(model, examples)
 
         self.store.update(change)
         return ticket
 
 
-def label_named(model: Recogniser, name: str) -> Hashable:
-    """The label that someone means by typing `name`: one of the model's, or a new one."""
-    labels = {str(label): label for label in model.labels}
-    tidy = name if name in labels else unicodedata.normalize("NFC", name.strip())
-    if tidy in labels:
-        return labels[tidy]
-    if not tidy:
-        raise InkgraphError("a label cannot be empty")
-    if not labels or isinstance(model.labels[0], str):
-        return tidy
-    try:
-        return np.array(tidy).astype(model.label_type or type(model.labels[0])).item()
-    except (ValueError, OverflowError):
-        raise InkgraphError(f"this model's labels are numbers, and “{tidy}” is not one") from None
-
-
 def example_id(example: Example) -> str:
+    """Its identity, and what tells copies of it apart, so that the right one can be removed."""
     if example not in _IDS:
-        drawing = example.drawing
-        ink = [drawing.pixels] if drawing.strokes is None else drawing.strokes
-        facts = example.label, example.style, drawing.name, drawing.size
-        _IDS[example] = _digest(facts, *(np.asarray(part).tobytes() for part in ink))
+        _IDS[example] = _digest(
+            identity(example), example.style, example.name, example.drawing.size
+        )
     return _IDS[example]
 
 
@@ -161,5 +143,4 @@ def _without(model: Recogniser, ids: Iterable[str]) -> list[Example]:
 
 
 def _digest(*parts: object) -> str:
-    encoded = (part if isinstance(part, bytes) else ascii(part).encode() for part in parts)
-    return hashlib.sha256(b"\0".join(encoded)).hexdigest()[:20]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from inkgraph.errors import InkgraphError
 from inkgraph.formats.folders import SUFFIXES
+from inkgraph.tasks.spreadsheet import unguarded
+from inkgraph.tasks.teach.labels import tidy_label
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
 MAX_BYTES = 100_000_000
 _LABEL_HEADINGS = ("label", "class", "symbol", "character", "category", "digit", "letter")
 _FILE_NAME = re.compile(r"\.[A-Za-z]\w{1,5}\Z")
-# How text is kept from a spreadsheet's arithmetic: ="007", and the '=1+1 that `classify` writes.
-_GUARDED = re.compile(r"""\A(?:="(.+)"|'([=+\-@].+))\Z""")
 
 
 class _Row(NamedTuple):
@@ -55,12 +55,8 @@ def listed_files(table: str | os.PathLike[str]) -> list[tuple[Path, str]]:
 
 def _rows(text: str, delimiter: str) -> list[_Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows = (_Row(reader.line_num, [_unguarded(cell.strip()) for cell in cells]) for cells in reader)
+    rows = (_Row(reader.line_num, [unguarded(cell.strip()) for cell in cells]) for cells in reader)
     return [row for row in rows if any(row.cells)]
-
-
-def _unguarded(cell: str) -> str:
-    return _GUARDED.sub(r"\1\2", cell)
 
 
 def _fitness(rows: list[_Row]) -> int:
@@ -94,12 +90,7 @@ def _entries(rows: list[_Row]) -> list[tuple[int, str, str]]:
             raise InkgraphError(f"line {row.line} has more cells than there are headings")
         if not row.cell(files) or not row.cell(labels):
             raise InkgraphError(f"line {row.line} has no {'label' if row.cell(files) else 'path'}")
-    return [(row.line, row.cell(files), _as_label(row.cell(labels))) for row in rows]
-
-
-def _as_label(cell: str) -> str:
-    """Spellings that look the same are one label."""
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+    return [(row.line, row.cell(files), tidy_label(row.cell(labels))) for row in rows]
 
 
 def _label_column(headings: list[str], rows: list[_Row], files: int) -> int:

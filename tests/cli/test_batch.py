@@ -10,7 +10,7 @@ import batches
 import psutil
 import pytest
 
-from inkgraph.ink import pen_files
+from inkgraph.formats import pen_files
 from inkgraph.tasks.batch import results, workers
 from inkgraph.tasks.batch.jobs import Classify
 

@@ -5,7 +5,14 @@ import pytest
 from inkgraph.errors import InkgraphError
 from inkgraph.formats.folders import labelled_files, symbol_files, symbol_names
 
-STRAYS = [".DS_Store", "a/Thumbs.db", "a/._1.png", "a/notes.txt", "__MACOSX/a/1.png", ".git/1.png"]
+STRAYS = [
+    ".DS_Store",
+    "a/Thumbs.db",
+    "a/._1.png",
+    "a/Desktop.ini",
+    "__MACOSX/a/1.png",
+    ".git/1.png",
+]
 
 
 def create(root, names):
@@ -62,3 +69,9 @@ def test_a_large_folder_is_not_held_in_memory(tmp_path):
     tracemalloc.stop()
     assert in_order
     assert peak < 50_000
+
+
+def test_files_that_are_passed_over_are_counted_and_named(tmp_path):
+    create(tmp_path, [*STRAYS, "a/1.png", "a/more.zip", "a/notes.pdf"])
+    with pytest.warns(UserWarning, match=r"2 file\(s\) .* left out: a.more\.zip, a.notes\.pdf$"):
+        assert list(symbol_files([tmp_path])) == [tmp_path / "a/1.png"]

@@ -1,6 +1,8 @@
 """Every way of storing a picture gives the same ink."""
 
+import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from ink.scenes import cover_of, mismatch, photo
 from PIL import Image
@@ -25,6 +27,7 @@ def cut_out():
 
 FILES = {
     **{f"a.{kind}": PAPER.convert("RGB") for kind in ("png", "JPG", "tif", "gif", "bmp", "webp")},
+    **{f"a.{kind}": PAPER.convert("RGB") for kind in ("avif", "jp2", "pdf")},
     "one-bit.png": PAPER.convert("1", dither=Image.Dither.NONE),
     "palette.png": PAPER.convert("RGB").quantize(16),
     "16-bit.png": Image.fromarray((~COVER).astype(np.uint16) * 257),
@@ -37,6 +40,7 @@ FILES = {
     "alpha.gif": transparent(0),
     "opaque.png": PAPER.convert("RGBA"),
     "cut-out.png": cut_out(),
+    "white-hollows.png": Image.fromarray(np.dstack([~COVER, cv2.dilate(COVER, np.ones((9, 9)))])),
 }
 
 
@@ -116,3 +120,27 @@ def test_each_page_of_a_tiff_is_a_drawing(tmp_path):
     first, second = read_drawings(path)
     assert (first.name, second.name) == (str(path), f"{path}#2")
     assert np.array_equal(second.pixels, np.rot90(first.pixels))
+
+
+def test_a_tiffs_thumbnail_is_not_a_page(tmp_path):
+    thumbnail = PAPER.resize((30, 30))
+    thumbnail.encoderinfo = {"tiffinfo": {254: 1}}
+    PAPER.save(tmp_path / "a.tif", save_all=True, append_images=[thumbnail, PAPER])
+    assert [page.shape for page in grey.read_frames(tmp_path / "a.tif")] == [COVER.shape] * 2
+
+
+def test_heic_is_read_upright(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    lying = pillow_heif.from_pillow(Image.fromarray(np.rot90(~COVER[:, 10:])).convert("RGB"))
+    lying.save(tmp_path / "a.HEIC", exif=exif.tobytes())
+    assert mismatch(to_ink(tmp_path / "a.HEIC"), COVER) < 0.01
+    (tmp_path / "cut.heic").write_bytes((tmp_path / "a.HEIC").read_bytes()[:200])
+    with pytest.raises(ImageError, match=r"cut\.heic: cannot read"):
+        to_ink(tmp_path / "cut.heic")
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_image_within_the_limit_raises_no_warning(tmp_path):
+    Image.new("1", (10_000, 10_000)).save(tmp_path / "a.png")
+    assert callable(next(grey.page_readers(tmp_path / "a.png")))

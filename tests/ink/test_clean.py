@@ -121,6 +121,6 @@ def test_clean_files_need_no_heavy_imports(tmp_path):
     Image.fromarray(~cover_of("four")).save(tmp_path / "a.png")
     code = (
         "import sys; from inkgraph.ink.clean import to_ink; to_ink(sys.argv[1]);"
-        "assert not {'cv2', 'scipy.ndimage', 'svgelements'} & set(sys.modules)"
+        "assert not {'cv2', 'scipy.ndimage', 'resvg_py', 'pypdfium2'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "a.png"], check=True)

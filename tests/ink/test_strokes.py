@@ -133,42 +133,6 @@ def test_inkml_groups_are_labelled_drawings(tmp_path):
     assert found == {"-": [[[0, 0], [9, 0]]], ".": [[[5, 5]]]}
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        '<path d="M0 0h40M20 0V60"/>',
-        '<path d="M0 0C9 0 30 0 40 0m-20 0l0 60" stroke="red" fill="none"/>',
-        '<rect width="100%" height="100%" fill="#222"/><path d="M0 0h40M20 0V60" stroke="#fff"/>',
-        '<g stroke="#000"><line x2="40"/><polyline points="0,0 60,0" '
-        'transform="translate(20) rotate(90)"/><path d="M0 0L90 90" display="none"/></g>',
-        '<defs><path id="a" d="M0 0h40M20 0V60"/></defs><use href="#a" x="7"/>'
-        '<image href="elsewhere.png"/>',
-        '<path d="M0 0h100v100H0z" fill="none"/><path d="M0 0h40M20 0V60" stroke="#000"/>',
-        '<rect width="99" height="99" fill="#fff" stroke="#fff"/><path d="M0 0h40M20 0V60"/>',
-        '<path d="M0 0h99v99H0z" fill="#fff"/><path d="M0 0h40M20 0V60" stroke="#000"/>',
-        '<path d="M0 0h40" stroke="#fff"/><path d="M20 0V60" stroke="#fff"/>',
-        '<path d="M0 0h40M20 0V60" fill="none"/>',
-        '<path d="M0 0h40v2H21V60h-2V2H0z"/>',
-    ],
-)
-def test_svg_shapes(tmp_path, body):
-    assert mismatch(to_ink(write(tmp_path / "a.svg", SVG.format(body))), to_ink(TEE)) < 0.01
-
-
-@pytest.mark.parametrize(
-    ("paint", "solid"),
-    [
-        ("", True),
-        ('fill="white"', True),
-        ('stroke="blue"', False),
-        ('stroke="red" fill="#fff"', False),
-    ],
-)
-def test_svg_fill(tmp_path, paint, solid):
-    ink = to_ink(write(tmp_path / "a.svg", SVG.format(f'<circle cx="50" cy="50" r="30" {paint}/>')))
-    assert bool(ink[len(ink) // 2, len(ink) // 2]) == solid
-
-
 NESTED_USES = "".join(f'<g id="g{i}">' + 9 * f'<use href="#g{i + 1}"/>' + "</g>" for i in range(9))
 
 
@@ -181,7 +145,8 @@ NESTED_USES = "".join(f'<g id="g{i}">' + 9 * f'<use href="#g{i + 1}"/>' + "</g>"
         ("a.inkml", "<ink>", "not well-formed"),
         ("a.inkml", '<!DOCTYPE i [<!ENTITY a "1 1">]><ink><trace>&a;</trace></ink>', "entities"),
         ("a.svg", '<!DOCTYPE s [<!ENTITY a SYSTEM "beside.txt">]><svg>&a;</svg>', "entities"),
-        ("a.svg", SVG.format("<text>a</text>"), "blank"),
+        ("a.svg", SVG.format(""), "blank"),
+        ("a.svg", "<html/>", "cannot draw"),
         ("a.svg", SVG.format(NESTED_USES), "limit"),
         ("a.svg", SVG.format('<g id="a"><use href="#a"/></g>'), "limit"),
     ],

@@ -13,41 +13,68 @@ from inkgraph.errors import InkgraphError
 
 IMAGE_SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".gif", ".bmp", ".webp"}
-    | {".pbm", ".pgm", ".ppm", ".pnm"}
+    | {".pbm", ".pgm", ".ppm", ".pnm", ".heic", ".heif", ".avif", ".jp2", ".j2k", ".jpx", ".svg"}
 )
-STROKE_SUFFIXES = frozenset({".ndjson", ".inkml", ".svg"})
-# Photos that cannot be decoded are listed too, so that they get an error and not silence.
-SUFFIXES = IMAGE_SUFFIXES | STROKE_SUFFIXES | {".heic", ".heif", ".avif"}
-_STRAY_FOLDERS = frozenset({"__MACOSX", "__pycache__", "@eaDir", "$RECYCLE.BIN"})
+STROKE_SUFFIXES = frozenset({".ndjson", ".inkml"})
+SUFFIXES = IMAGE_SUFFIXES | STROKE_SUFFIXES
+PAGE_SUFFIXES = SUFFIXES | {".pdf"}  # among symbols, a PDF is more likely to be about them
+_LITTER = frozenset(
+    {"__macosx", "__pycache__", "@eadir", "$recycle.bin", "system volume information"}
+    | {"thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"}
+)
+_MOST_NAMED = 10
 _NUMBER = re.compile(rb"0*([0-9]+)")
 
 PathLike = str | os.PathLike[str]
 
 
-def symbol_files(paths: Iterable[PathLike]) -> Iterator[Path]:
-    """The symbol files under `paths`, lazily, with 2.png before 10.png.
+def suffix_of(name: str) -> str:
+    """What follows the last dot, in lower case and with the dot."""
+    return name[name.rfind(".") :].lower() if "." in name else ""
 
-    A path that is not a folder is passed on whatever its name, so that reading it can say
-    what is wrong with it. So is a folder that cannot be listed.
+
+def symbol_files(
+    paths: Iterable[PathLike], suffixes: frozenset[str] = SUFFIXES, quiet: bool = False
+) -> Iterator[Path]:
+    """The files of these types under `paths`, lazily, with 2.png before 10.png.
+
+    A warning counts and names the other files, unless `quiet`. A path that is not a folder is
+    passed on whatever its name, so that reading it can say what is wrong with it. So is a folder
+    that cannot be listed.
     """
-    return map(Path, symbol_names(paths))
+    return map(Path, symbol_names(paths, suffixes, quiet))
 
 
-def symbol_names(paths: Iterable[PathLike]) -> Iterator[str]:
+def symbol_names(
+    paths: Iterable[PathLike], suffixes: frozenset[str] = SUFFIXES, quiet: bool = False
+) -> Iterator[str]:
     """`symbol_files` as plain strings, which are several times cheaper than paths."""
     for path in map(Path, paths):
-        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path's raises in a forbidden folder)
-        yield from _walk(path, frozenset()) if is_folder else [str(path)]
+        if not os.path.isdir(path):  # noqa: PTH112 (Path's raises in a forbidden folder)
+            yield str(path)
+            continue
+        count, named = 0, []
+        for name, is_folder in _walk(path, frozenset()):
+            if is_folder or suffix_of(name) in suffixes:
+                yield name
+            elif (count := count + 1) <= _MOST_NAMED:
+                named.append(os.path.relpath(name, path))
+        if count and not quiet:
+            listed = ", ".join(named + ["..."] * (count > _MOST_NAMED))
+            message = f"{path}: {count:,} file(s) of other types are left out: {listed}"
+            warnings.warn(message, stacklevel=1)
 
 
 def labelled_files(folder: PathLike) -> list[tuple[Path, str]]:
     """(path, label) for each symbol file in a folder that has a subfolder per label."""
     root = Path(folder)
     try:
-        entries = [root / name for name, _ in _entries(root)]
+        found: dict[Path, list[Path]] = {root / name: [] for name, sub in _entries(root) if sub}
     except OSError as error:
         raise InkgraphError(f"{root}: cannot list the folder ({error.strerror})") from None
-    found = {entry: list(symbol_files([entry])) for entry in entries if entry.is_dir()}
+    loose: list[Path] = []
+    for path in symbol_files([root]):
+        found.get(root / path.relative_to(root).parts[0], loose).append(path)
     pairs = [
         (path, unicodedata.normalize("NFC", subfolder.name))  # macOS may store é as e and an accent
         for subfolder, paths in found.items()
@@ -63,12 +90,13 @@ def labelled_files(folder: PathLike) -> list[tuple[Path, str]]:
     for hidden in root.glob(".*"):
         if any(file.suffix.lower() in SUFFIXES for file in hidden.glob("[!.]*")):
             warnings.warn(f"{hidden}: it is hidden, so it is not a label", stacklevel=2)
-    if loose := sum(entry not in found and entry.suffix.lower() in SUFFIXES for entry in entries):
-        warnings.warn(f"{root}: {loose} image(s) in no subfolder are left out", stacklevel=2)
+    if loose:
+        warnings.warn(f"{root}: {len(loose)} image(s) in no subfolder are left out", stacklevel=2)
     return pairs
 
 
-def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[str]:
+def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[tuple[str, bool]]:
+    """Each file's name, or that of a folder that cannot be listed, and which of the two it is."""
     real = folder.resolve()
     if real in ancestors:  # a link that leads back up
         return
@@ -77,10 +105,10 @@ def _walk(folder: Path, ancestors: frozenset[Path]) -> Iterator[str]:
         for name, is_folder in _entries(folder):
             if is_folder:
                 yield from _walk(folder / name, ancestors | {real})
-            elif name[name.rfind(".") :].lower() in SUFFIXES:
-                yield prefix + name
+            else:
+                yield prefix + name, False
     except OSError:
-        yield str(folder)
+        yield str(folder), True
 
 
 def _entries(folder: Path) -> Iterator[tuple[str, bool]]:
@@ -101,7 +129,7 @@ def _entries(folder: Path) -> Iterator[tuple[str, bool]]:
 def _scan(folder: Path) -> Iterator[tuple[bytes, bytes, bool]]:
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name[0] != "." and entry.name not in _STRAY_FOLDERS:
+            if entry.name[0] != "." and entry.name.lower() not in _LITTER:
                 yield _natural_order(entry.name), os.fsencode(entry.name), entry.is_dir()
 
 

@@ -1,20 +1,28 @@
 """Image files, PIL images and arrays of any ordinary kind, as 8-bit grey pixels."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps, UnidentifiedImageError
 
 from inkgraph.errors import ImageError
+from inkgraph.formats.folders import suffix_of
 
 MAX_PIXELS = 120_000_000
-FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP", "PPM")
+FORMATS = ("PNG", "JPEG", "TIFF", "GIF", "BMP", "WEBP", "PPM", "JPEG2000", "AVIF")
 _DEEP_MODES = ("I", "F", "I;16", "I;16L", "I;16B", "I;16N")
 _THUMBNAIL = 256
 _PLAIN_TO_SEE = 60  # grey levels of contrast, past which no colour is worth trying
+_WHITE = 240
+
+if Image.MAX_IMAGE_PIXELS:  # or Pillow would warn of images that are within our limit
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
 
 
 @contextmanager
@@ -27,19 +35,58 @@ def naming(name: str) -> Iterator[None]:
 
 
 def read_frames(path: str | os.PathLike[str]) -> Iterator[np.ndarray]:
-    """Each page of a TIFF file, or the one picture of any other image file."""
+    """Each page of a TIFF or PDF file, or the one picture of any other image file."""
+    return (read() for read in page_readers(path))
+
+
+def page_readers(path: str | os.PathLike[str]) -> Generator[Callable[[], np.ndarray], None, None]:
+    """For each page, a function that reads it, and that holds good until the next is taken.
+
+    So a page can be skipped at no cost, and one that is damaged need not stop the others.
+    """
     with ExitStack() as opened:
         with _decoding():
             # Given a path, Pillow before 13.1 maps a turned TIFF into memory with the wrong shape.
             file = opened.enter_context(open(path, "rb"))  # noqa: PTH123
-            image = opened.enter_context(Image.open(file, formats=FORMATS))
-        for page in count() if image.format == "TIFF" else [0]:
+            head = file.peek(32)[:32]
+        if (suffix := suffix_of(os.fspath(path))) == ".svg":
+            from inkgraph.formats.svg import read_svg  # these are slow to import
+
+            yield partial(read_svg, Path(path))
+        elif suffix == ".pdf" or head.startswith(b"%PDF"):
+            from inkgraph.formats.pdf import pdf_pages
+
+            for draw in pdf_pages(file, MAX_PIXELS):
+                yield lambda: grey_of_image(draw())  # noqa: B023
+        else:
             with _decoding():
-                try:
-                    image.seek(page)
-                except EOFError:
-                    return
-            yield grey_of_image(image)
+                image = opened.enter_context(_open(file, head))
+            for _ in _tiff_pages(image) if image.format == "TIFF" else [0]:
+                yield partial(grey_of_image, image)
+
+
+def _open(file: BinaryIO, head: bytes) -> Image.Image:
+    if head[4:8] == b"ftyp" and b"avi" not in head:
+        from pillow_heif import HeifImageFile
+
+        return HeifImageFile(file)
+    return Image.open(file, formats=FORMATS)
+
+
+def _tiff_pages(image: Any) -> Iterator[int]:
+    """Turn to each frame that is a page, and not the thumbnail or the mask of one."""
+    pages = 0
+    for frame in count():
+        with _decoding():
+            try:
+                image.seek(frame)
+            except EOFError:
+                break
+            new_kind, old_kind = (image.tag_v2.get(tag, 0) for tag in (254, 255))
+        if not new_kind & 0b101 and old_kind != 2:
+            yield (pages := pages + 1)
+    if not pages:
+        raise ImageError("it holds only a thumbnail")
 
 
 def grey_of_image(image: Image.Image) -> np.ndarray:
@@ -115,8 +162,8 @@ def _decoding() -> Iterator[None]:
     try:
         yield
     except UnidentifiedImageError:
-        raise ImageError("not a PNG, JPEG, TIFF, GIF, BMP, WebP or PNM image") from None
-    except Image.DecompressionBombError:
+        raise ImageError("not a PNG, JPEG, TIFF, HEIC, PDF or other known kind of image") from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise ImageError(f"the image is over the limit of {MAX_PIXELS:,} pixels") from None
     except Exception as error:  # Pillow's decoders raise many types on damaged files
         cause = getattr(error, "strerror", None) or error
@@ -132,16 +179,19 @@ def _check_size(height: int, width: int) -> None:
 
 def _flatten(image: Image.Image) -> np.ndarray:
     """Lay the picture on a backdrop that shows its ink, whether that is black or white."""
-    grey, alpha = _clearest_channel(image.convert("RGB")), image.getchannel("A")
+    colours, alpha = image.convert("RGB"), image.getchannel("A")
     opacity = np.asarray(alpha)
-    if opacity.min() == opacity.max():
-        return np.asarray(grey)
-    opaque = np.asarray(grey)[opacity > opacity.max() // 2]
-    low, middle, high = np.percentile(opaque, [0.5, 50, 99.5])
-    if high - low < 48 or opaque.size < opacity.size / 2:
-        return opacity  # whatever is opaque is ink
-    backdrop = Image.new("L", image.size, int(middle))  # a cut-out of paper with ink on it
-    return np.asarray(Image.composite(grey, backdrop, alpha))
+    if opacity.min() < opacity.max():
+        opaque = opacity >= 0.9 * opacity.max()
+        shades = np.asarray(colours.convert("L"))[opaque]
+        low, high = int(shades.min()), int(shades.max())
+        if high - low < 48 or (high < _WHITE and opaque.mean() < 0.5):
+            return opacity  # whatever is opaque is ink
+        # White beside a darker colour is a hollow. Otherwise this is a cut-out of paper.
+        paper = [255] * 3 if high >= _WHITE else np.median(np.asarray(colours)[opaque], axis=0)
+        backdrop = Image.new("RGB", image.size, tuple(map(int, paper)))
+        colours = Image.composite(colours, backdrop, alpha)
+    return np.asarray(_clearest_channel(colours))
 
 
 def _clearest_channel(image: Image.Image) -> Image.Image:

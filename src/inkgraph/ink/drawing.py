@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from inkgraph.errors import ImageError
-from inkgraph.formats.folders import STROKE_SUFFIXES
+from inkgraph.formats.folders import STROKE_SUFFIXES, suffix_of
 from inkgraph.formats.images import grey_of_array, grey_of_image, naming, read_frames
 from inkgraph.ink.strokes import Strokes, strokes_in
 
@@ -86,39 +86,36 @@ def as_drawing(source: Source) -> Drawing:
 def read_drawings(path: str | os.PathLike[str]) -> Iterator[Drawing]:
     """Every drawing of an image, ndjson, InkML or SVG file, lazily.
 
-    The lines of ndjson, the labelled groups of InkML and the later pages of a TIFF file are
-    named `path#2`, `path#3` and so on.
+    The lines of ndjson, the labelled groups of InkML and the later pages of a TIFF or PDF file
+    are named `path#2`, `path#3` and so on.
     """
     name = os.fspath(path)
     with naming(name):
         if _holds_strokes(name):
-            yield from _pen_drawings(name)
+            try:
+                yield from _pen_drawings(name)
+            except OSError as error:
+                raise ImageError(f"cannot read the file ({error.strerror})") from None
         else:
             for page, grey in enumerate(read_frames(name), 1):
                 yield Drawing(f"{name}#{page}" if page > 1 else name, working_pixels(grey))
 
 
 def _holds_strokes(name: str) -> bool:
-    return name.lower().endswith(tuple(STROKE_SUFFIXES))
+    return suffix_of(name) in STROKE_SUFFIXES
 
 
 def _pen_drawings(name: str) -> Iterator[Drawing]:
-    from inkgraph.ink.pen_files import read_inkml, read_ndjson  # the parsers are slow to import
-    from inkgraph.ink.svg import read_svg
+    from inkgraph.formats.inkml import read_inkml  # the parsers are slow to import
+    from inkgraph.formats.pen_files import read_ndjson
 
-    path = Path(name)
-    read = {".ndjson": read_ndjson, ".inkml": read_inkml, ".svg": read_svg}[path.suffix.lower()]
-    content = None
-    try:
-        for content, label, number in read(path):
-            where = f"{name}#{number}" if number else name
-            if isinstance(content, Strokes):
-                yield Drawing(where, strokes=content, label=label)
-            else:
-                yield Drawing(where, content, label=label)
-    except OSError as error:
-        raise ImageError(f"cannot read the file ({error.strerror})") from None
-    if content is None:
+    read, part = (read_inkml, "group") if suffix_of(name) == ".inkml" else (read_ndjson, "line")
+    lines = None
+    for lines, label, number in read(Path(name)):
+        with naming(f"{part} {number}" if number else ""):
+            strokes = Strokes(lines)
+        yield Drawing(f"{name}#{number}" if number else name, strokes=strokes, label=label)
+    if lines is None:
         raise ImageError("it is blank: the file has no drawings")
 
 

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inkgraph.errors import ImageError
+from inkgraph.formats.limits import check_stroke_limits
 from inkgraph.kernels import kernel
 
-MAX_STROKES = 5_000
-MAX_POINTS = 100_000
 THINNEST = 5  # an array with a shorter side may be points, not pixels
 _PICTURE_SIDE = 8  # this many strokes, each of this many points, are a colour image
 _MOST_VALUES = 8  # of one point; a longer row is the xs of [xs, ys]
@@ -73,14 +72,6 @@ class Strokes:
         ink = np.zeros((height, width), np.uint8)
         _draw_segments(ink, np.ascontiguousarray(ends).reshape(-1, 4), _PEN_RADIUS)
         return ink
-
-
-def check_stroke_limits(strokes: int, points: int) -> None:
-    """Refuse a drawing with more strokes or points than any symbol needs."""
-    if strokes > MAX_STROKES or points > MAX_POINTS:
-        raise ImageError(
-            f"the drawing is over the limit of {MAX_STROKES:,} strokes or {MAX_POINTS:,} points"
-        )
 
 
 def strokes_in(value: Any) -> Strokes | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from inkgraph.formats.folders import PathLike, symbol_names
+from inkgraph.formats.folders import PAGE_SUFFIXES, SUFFIXES, PathLike, symbol_names
 
 BYTES_A_CHUNK = 2**19  # so that a few large photos are shared out too
 
@@ -23,9 +23,11 @@ class Item(NamedTuple):
 Chunk = list[Item]
 
 
-def file_items(paths: Iterable[PathLike]) -> Iterator[Item]:
-    """An item for each symbol file under `paths`."""
-    for name in symbol_names(paths):
+def file_items(
+    paths: Iterable[PathLike], suffixes: frozenset[str] = PAGE_SUFFIXES
+) -> Iterator[Item]:
+    """An item for each file of these types under `paths`."""
+    for name in symbol_names(paths, suffixes):
         try:
             status = os.stat(name)  # noqa: PTH116 (a Path would triple the cost)
         except OSError:
@@ -36,7 +38,7 @@ def file_items(paths: Iterable[PathLike]) -> Iterator[Item]:
 
 def drawing_items(paths: Iterable[PathLike]) -> Iterator[Item]:
     """`file_items`, but with an item for each line of an ndjson file."""
-    for file in file_items(paths):
+    for file in file_items(paths, SUFFIXES):
         lines = _lines(file.name) if file.name.lower().endswith(".ndjson") else iter(())
         first = None
         with suppress(OSError):
@@ -60,7 +62,7 @@ def chunked(items: Iterable[Item], most: int) -> Iterator[Chunk]:
 
 
 def _lines(name: str) -> Iterator[Item]:
-    from inkgraph.ink.pen_files import ndjson_lines  # the parsers are slow to import
+    from inkgraph.formats.pen_files import ndjson_lines  # the parsers are slow to import
 
     for number, line in ndjson_lines(Path(name)):
         yield Item(f"{name}#{number}", len(line), line=line)

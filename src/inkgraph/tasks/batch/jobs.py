@@ -9,6 +9,7 @@ from inkgraph.errors import ImageError
 from inkgraph.formats.folders import PathLike
 from inkgraph.formats.images import naming
 from inkgraph.ink.drawing import Drawing, read_drawings
+from inkgraph.ink.strokes import Strokes
 from inkgraph.model.recogniser import CHUNK, Recogniser
 from inkgraph.tasks.batch.inputs import Chunk, Item, drawing_items
 
@@ -78,10 +79,10 @@ def _drawings(chunk: Chunk) -> Iterator[Drawing | Row]:
 
 
 def _sketch(item: Item) -> Drawing:
-    from inkgraph.ink.pen_files import sketch_entry  # the parsers are slow to import
+    from inkgraph.formats.pen_files import sketch_entry  # the parsers are slow to import
 
     with naming(item.name):
-        return Drawing(item.name, strokes=sketch_entry(item.line, 0).content)  # type: ignore[arg-type]
+        return Drawing(item.name, strokes=Strokes(sketch_entry(item.line, 0).lines))  # type: ignore[arg-type]
 
 
 def _rows(model: Recogniser, drawings: list[Drawing], n_jobs: int | None) -> list[Row]:

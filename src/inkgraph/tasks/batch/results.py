@@ -17,7 +17,7 @@ from typing import BinaryIO
 from filelock import FileLock, Timeout
 
 from inkgraph.errors import InkgraphError
-from inkgraph.formats.folders import SUFFIXES
+from inkgraph.formats.folders import PAGE_SUFFIXES
 from inkgraph.tasks.batch.inputs import Chunk, Item
 from inkgraph.tasks.batch.jobs import Outcome
 
@@ -68,7 +68,7 @@ class Results:
 @contextmanager
 def open_results(path: Path, batch: dict[str, str]) -> Iterator[Results]:
     """New results, or those that a run with the same `batch` of model and options left."""
-    if path.suffix.lower() in SUFFIXES or (path.exists() and not path.is_file()):
+    if path.suffix.lower() in PAGE_SUFFIXES or (path.exists() and not path.is_file()):
         raise InkgraphError(f"{path}: results go in a file such as results.csv or results.jsonl")
     real = path.resolve()
     journal_path = real.with_name(f".{real.name}.journal")

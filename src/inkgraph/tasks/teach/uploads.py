@@ -1,15 +1,15 @@
 """Files that arrive as bytes. Their names are only ever text, never paths."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from inkgraph.errors import ImageError
-from inkgraph.formats.folders import STROKE_SUFFIXES
-from inkgraph.formats.images import naming, read_frames
+from inkgraph.formats.folders import SUFFIXES
+from inkgraph.formats.images import naming, page_readers
 from inkgraph.ink.drawing import Drawing, read_drawings
 from inkgraph.ink.page import Direction, Page
 
@@ -21,7 +21,7 @@ def as_file(name: str, contents: bytes) -> Iterator[Path]:
     """A temporary file for the readers. Errors about it speak of `name`."""
     suffix = PurePosixPath(name).suffix.lower()
     with TemporaryDirectory() as folder:
-        path = Path(folder, "upload" + suffix * (suffix in STROKE_SUFFIXES))
+        path = Path(folder, "upload" + suffix * (suffix in SUFFIXES))
         path.write_bytes(contents)
         try:
             yield path
@@ -41,7 +41,8 @@ def drawings_in(name: str, contents: bytes) -> list[Drawing]:
 def page_in(name: str, contents: bytes, direction: Direction, number: int) -> tuple[Page, bool]:
     """One page of an image file, counting from 1, and whether another follows it."""
     with as_file(name, contents) as path, naming(str(path)):
-        frames = list(islice(read_frames(path), number - 1, number + 1))
-        if not frames:
-            raise ImageError(f"it has no page {number}")
-        return Page(frames[0], direction, name, number), len(frames) > 1
+        readers = page_readers(path)
+        with closing(readers):
+            if not (read := next(islice(readers, number - 1, None), None)):
+                raise ImageError(f"it has no page {number}")
+            return Page(read(), direction, name, number), next(readers, None) is not None

@@ -9,9 +9,7 @@ import numpy as np
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.concept.fold import Folding
 from inkgraph.graph.graph import Graphs
-from inkgraph.match.elastic.align import two_way_costs
-from inkgraph.match.elastic.matcher import LOOKS, WARP
-from inkgraph.match.elastic.shapes import to_shapes
+from inkgraph.match.elastic.pairwise import elastic_costs
 
 UNLIKE = 0.14  # groups of examples that cost more than this to match, on average, are two styles
 LANDMARKS = 64  # styles are found among this many examples; the others join the nearest
@@ -36,7 +34,8 @@ def find_styles(examples: Sequence[Example]) -> list[list[Example]]:
     if len(examples) < 2:
         return [list(examples)] if examples else []
     landmarks = np.arange(0, len(examples), -(-len(examples) // LANDMARKS))
-    costs = _costs(examples, landmarks)
+    graphs = Graphs.join([example.graph for example in examples])
+    costs = elastic_costs(graphs, np.arange(len(examples))[:, None], landmarks)
     clusters = _cluster(costs[landmarks], most=isqrt(len(examples)) + 2)
     style = np.column_stack([costs[:, cluster].mean(axis=1) for cluster in clusters]).argmin(axis=1)
     for number, cluster in enumerate(clusters):
@@ -47,13 +46,6 @@ def find_styles(examples: Sequence[Example]) -> list[list[Example]]:
         seed = members[costs[members][:, cluster].sum(axis=1).argmin()]
         groups.append([examples[i] for i in np.r_[seed, members[members != seed]]])
     return groups
-
-
-def _costs(examples: Sequence[Example], landmarks: np.ndarray) -> np.ndarray:
-    """(examples, landmarks): the elastic cost, averaged over both directions."""
-    shapes = to_shapes(Graphs.join([example.graph for example in examples]), LOOKS)
-    i, j = np.arange(len(examples)).repeat(len(landmarks)), np.tile(landmarks, len(examples))
-    return two_way_costs(shapes, i, shapes, j, WARP).reshape(len(examples), -1)
 
 
 def _cluster(costs: np.ndarray, most: int) -> list[list[int]]:

@@ -12,10 +12,7 @@ from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graphs
 from inkgraph.ink.drawing import Drawing, Source
 from inkgraph.ink.page import Direction, Symbol, read_pages
-from inkgraph.match.elastic import traits
-from inkgraph.match.elastic.align import warp_costs
-from inkgraph.match.elastic.matcher import LOOKS, WARP
-from inkgraph.match.elastic.shapes import to_shapes
+from inkgraph.match.elastic.pairwise import elastic_costs
 from inkgraph.model.recogniser import Recogniser, to_examples
 
 LANDMARKS = 300  # groups are found among this many symbols at a time; others join them
@@ -73,12 +70,10 @@ def write_groups(groups: Sequence[Sequence[Drawing]], folder: str | os.PathLike[
 
 def _costs(graphs: Graphs) -> np.ndarray:
     """(n, n): the cost of matching each graph with each other."""
-    shapes, each = to_shapes(graphs, LOOKS), np.arange(len(graphs.traits))
-    i, j = each.repeat(len(each)), np.tile(each, len(each))
-    measured = traits.measure(graphs.traits, shapes.proportions)
-    overall = traits.TraitCosts(measured, each)(measured[i], measured[j]).sum(axis=1)
-    costs = (warp_costs(shapes, i, shapes, j, WARP) + overall).reshape(len(each), -1)
-    return (costs + costs.T).clip(0) / 2
+    costs = np.zeros((len(graphs.traits),) * 2)
+    i, j = np.triu_indices(len(costs), 1)
+    costs[i, j] = costs[j, i] = elastic_costs(graphs, i, j, with_traits=True).clip(0)
+    return costs
 
 
 def _cluster(costs: np.ndarray) -> np.ndarray:

@@ -19,7 +19,7 @@ SMOOTHING = 0.17  # passes over the pixels, per pixel of radius
 _POINTS, _LINES, _PIECES = range(3)  # columns of `Graphs.starts`
 
 
-def cut(skeletons: Skeletons, paths: Paths) -> Graphs:
+def cut(skeletons: Skeletons, paths: Paths, patches: np.ndarray) -> Graphs:
     """The graphs of `paths`, framed in skeleton pixels. The trail is overwritten."""
     count, runs = len(paths.nodes), paths.starts[-1]
     rows = (paths.runs[runs - 1, LAST] if runs else 0) + 1
@@ -31,6 +31,7 @@ def cut(skeletons: Skeletons, paths: Paths) -> Graphs:
         np.zeros((count, len(g.TRAITS)), np.float32),
         np.zeros((count, g.FRAME_COLUMNS), np.float32),
         np.zeros((count + 1, 3), np.int64),
+        patches,
     )
     nodes = np.empty((paths.nodes.max(initial=0), 4), np.int64)
     _cut(paths, skeletons.pens, out, nodes, *np.empty((2, rows), np.float32))

@@ -9,9 +9,10 @@ from inkgraph.graph import geometry as g
 from inkgraph.graph.cut import cut
 from inkgraph.graph.geometry import MAX_PIECES
 from inkgraph.graph.graph import Graph, Graphs
+from inkgraph.graph.patches import to_patches
 from inkgraph.graph.skeleton import skeletonize
 from inkgraph.graph.trace import trace
-from inkgraph.ink.clean import to_inks
+from inkgraph.ink.clean import Inks, to_inks
 from inkgraph.ink.drawing import Drawing, Source, name_of
 
 
@@ -33,20 +34,33 @@ def to_graphs(sources: Sequence[Source], first: int = 0, outlined: bool = False)
 
     An error names the first bad image, counting from `first`.
     """
-    inks = to_inks(sources, first)
+    return graphs_of_inks(to_inks(sources, first), sources, first, outlined)
+
+
+def graphs_of_inks(
+    inks: Inks, sources: Sequence[Source] = (), first: int = 0, outlined: bool = False
+) -> Graphs:
+    """The graphs of clean inks, none of them blank. Any `sources` give their names and sizes."""
+    def refuse(bad: np.ndarray, why: str) -> None:
+        for i in np.flatnonzero(bad).tolist():
+            name = (name_of(sources[i]) if len(sources) else "") or f"image {first + i}"
+            raise ImageError(f"{name}: {why}")
+
+    patches = to_patches(inks)
+    refuse(~patches.pixels.any(axis=(1, 2)), "it is blank")
     skeletons = skeletonize(inks, outlined)
-    graphs = cut(skeletons, trace(skeletons))
-    for i in np.flatnonzero(np.diff(graphs.starts[:, 2]) > MAX_PIECES).tolist():
-        name = name_of(sources[i]) or f"image {first + i}"
-        raise ImageError(f"{name}: too intricate for one symbol (over {MAX_PIECES:,} pieces)")
+    graphs = cut(skeletons, trace(skeletons), patches.pixels)
+    pieces = np.diff(graphs.starts[:, 2])
+    refuse(pieces > MAX_PIECES, f"too intricate for one symbol (over {MAX_PIECES:,} pieces)")
     frames, traits = graphs.frames, graphs.traits
     frames[:, : g.RADIUS + 1] /= skeletons.placements[:, 2:]
     frames[:, : g.RADIUS] += skeletons.placements[:, :2]
     frames[:, [g.INK_HEIGHT, g.INK_WIDTH]] = inks.shapes
     frames[:, g.OUTLINED] = outlined
+    frames[:, g.MOMENTS] = patches.moments
     traits[:, g.FILL] = skeletons.fills
     traits[:, g.SIZE] = np.nan
-    if not isinstance(sources, np.ndarray):
+    if len(sources) and not isinstance(sources, np.ndarray):
         traits[:, g.SIZE] = [
             (s.size if isinstance(s, Drawing) else None) or np.nan for s in sources
         ]

@@ -19,7 +19,8 @@ COMPONENTS, LOOPS, ENDS, CORNERS, LENGTH, FILL, SIZE = range(len(TRAITS))
 
 # `Graph.frame`: a position is at centre + radius * position in an ink of this width and height.
 CENTRE_X, CENTRE_Y, RADIUS, EXTENT, INK_WIDTH, INK_HEIGHT, OUTLINED = range(7)
-FRAME_COLUMNS = 7
+MOMENTS = slice(7, 12)  # of the grey ink, which say how `Graph.patch` was framed
+FRAME_COLUMNS = 12
 
 Attributes = dict[str, Any]
 
@@ -38,6 +39,7 @@ class Geometry:
     pieces: np.ndarray
     traits: np.ndarray
     frame: np.ndarray
+    patch: np.ndarray
 
     @cached_property
     def degrees(self) -> np.ndarray:

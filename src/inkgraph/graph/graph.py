@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from inkgraph.graph import export, svg
-from inkgraph.graph.geometry import Attributes, Geometry
+from inkgraph.graph.geometry import MOMENTS, Attributes, Geometry
+from inkgraph.graph.patches import Patches
 
 if TYPE_CHECKING:
     import networkx
@@ -25,8 +26,10 @@ class Graph(Geometry):
         Each Line's curve as short straight pieces, in order; a dot has one piece too.
     traits : (7,) float32
         The values of `TRAITS`.
-    frame : (7,) float32
+    frame : (12,) float32
         Where the graph lies in its ink, the extent that maps positions to [-1, 1], and `outlined`.
+    patch : (32, 32) uint8
+        The grey ink that it was traced from, centred and scaled.
     """
 
     def __repr__(self) -> str:
@@ -65,6 +68,7 @@ class Graphs(NamedTuple):
     traits: np.ndarray
     frames: np.ndarray
     starts: np.ndarray
+    patches: np.ndarray
 
     @classmethod
     def join(cls, graphs: Sequence[Graph]) -> "Graphs":
@@ -76,6 +80,7 @@ class Graphs(NamedTuple):
             np.array([graph.traits for graph in graphs]),
             np.array([graph.frame for graph in graphs]),
             np.cumsum(sizes, axis=0),
+            np.array([graph.patch for graph in graphs]),
         )
 
     def graph(self, i: int) -> Graph:
@@ -86,7 +91,11 @@ class Graphs(NamedTuple):
             self.pieces[pieces],
             self.traits[i],
             self.frames[i],
+            self.patches[i],
         )
+
+    def grey(self) -> Patches:
+        return Patches(self.patches, self.frames[:, MOMENTS])
 
     def each(self) -> Iterator[Graph]:
         return map(self.graph, range(len(self.traits)))

@@ -1,5 +1,7 @@
 """Warps of ink images, and seeded random ones that imitate another hand."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from inkgraph.errors import InkgraphError
@@ -7,6 +9,8 @@ from inkgraph.kernels import kernel
 
 BEND = 0.05  # the standard deviation of a bend's displacement, as a share of the side
 KNOTS = 4  # places along each axis that bend independently
+# The deviations of a wobble: its turn in radians and its stretch; its shift and bend in sides.
+TURN, STRETCH, SHIFT, WOBBLE = 0.15, 0.084, 0.03, 0.045
 
 
 def distort(
@@ -62,7 +66,25 @@ def bend(images: np.ndarray, seed: int | np.random.Generator, strength: float = 
     pairs = np.stack([pulls, -pulls], axis=1, dtype=np.float32).reshape(-1, 2, KNOTS, KNOTS)
     places = _reach(height) @ pairs[:count] @ _reach(width).T
     places += np.indices((height, width), np.float32)
-    return _sample(images, places)
+    return warp_by(images, places)
+
+
+@lru_cache(4)
+def wobbles(count: int, shape: tuple[int, int], strength: float = 1.0) -> np.ndarray:
+    """(count, 2, h, w) places for `warp_by`: always the same slight turns, stretches and bends.
+
+    Consecutive ones are opposites. The array is shared, so leave it as it is.
+    """
+    rng, pairs = np.random.default_rng(0), (count + 1) // 2
+    grid = np.indices(shape).reshape(2, -1)
+    linear = rng.normal(0, TURN, (pairs, 1, 1)) * [[0, -1], [1, 0]]
+    linear += rng.normal(0, STRETCH, (pairs, 2, 2))
+    bends = _reach(shape[0]) @ rng.normal(0, WOBBLE, (pairs, 2, KNOTS, KNOTS)) @ _reach(shape[1]).T
+    bends = bends.reshape(pairs, 2, -1)
+    bends += rng.normal(0, SHIFT, (pairs, 2, 1)) - bends.mean(axis=2, keepdims=True)
+    moves = linear @ (grid - grid.mean(axis=1, keepdims=True)) + bends * np.c_[list(shape)]
+    places = grid + strength * np.stack([moves, -moves], axis=1)
+    return places.reshape(-1, 2, *shape)[:count].astype(np.float32)
 
 
 def warp(images: np.ndarray, affines: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
@@ -78,7 +100,7 @@ def warp(images: np.ndarray, affines: np.ndarray, shape: tuple[int, ...]) -> np.
     grid = np.array(np.broadcast_arrays(rows[:, None], columns, 1), np.float32).reshape(3, -1)
     matrices = np.array(affines, np.float32)
     matrices[:, :, 2] += (np.array(images.shape[1:]) - 1) / 2
-    return _sample(images, (matrices.reshape(-1, 3) @ grid).reshape(-1, 2, *shape))
+    return warp_by(images, (matrices.reshape(-1, 3) @ grid).reshape(-1, 2, *shape))
 
 
 def _stack(images: np.ndarray) -> np.ndarray:
@@ -94,8 +116,8 @@ def _reach(side: int) -> np.ndarray:
     return reach / np.linalg.norm(reach, axis=1, keepdims=True)
 
 
-def _sample(images: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Each image's values at its (2, h, w) `places`, which are rows and columns."""
+def warp_by(images: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """Read (n, h, w) images at (m, 2, h, w) float32 rows and columns: image i at `places[i % m]`."""
     # A border of zeros lets ink fade out at the edge with no special case in the kernel.
     padded = np.zeros((len(images), images.shape[1] + 2, images.shape[2] + 2), np.float32)
     padded[:, 1:-1, 1:-1] = images
@@ -108,10 +130,10 @@ def _sample(images: np.ndarray, places: np.ndarray) -> np.ndarray:
 def _interpolate(padded: np.ndarray, places: np.ndarray, out: np.ndarray) -> None:
     last_row, last_column, one = padded.shape[1] - 1, padded.shape[2] - 1, np.uint32(1)
     for n in range(len(out)):
-        image = padded[n]
+        image, place = padded[n], places[n % len(places)]
         for row in range(out.shape[1]):
             for column in range(out.shape[2]):
-                y, x = places[n, 0, row, column] + 1, places[n, 1, row, column] + 1
+                y, x = place[0, row, column] + 1, place[1, row, column] + 1
                 if 0 <= y < last_row and 0 <= x < last_column:
                     i, j = np.uint32(y), np.uint32(x)  # unsigned, to skip the check for wrapping
                     upper = image[i, j] + (x - j) * (image[i, j + one] - image[i, j])

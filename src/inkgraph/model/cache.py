@@ -13,6 +13,7 @@ import numpy as np
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.graph import geometry as g
 from inkgraph.graph.graph import Graph, Graphs
+from inkgraph.graph.patches import SIDE
 from inkgraph.ink.drawing import Drawing
 from inkgraph.kernels import source_digest
 from inkgraph.match.ranged.costs import COLUMNS
@@ -27,6 +28,7 @@ _LAYOUT = (
     ("<f4", len(g.TRAITS)),
     ("<f4", g.FRAME_COLUMNS),
     ("<i8", 3),
+    ("u1", SIDE, SIDE),
 )
 
 
@@ -44,7 +46,7 @@ def encode(model: Recogniser, given: bytes) -> bytes:
     concepts = [(c.style, [number[example] for example in c.examples]) for c in model.concepts]
     graphs = Graphs.join([item.graph for item in (*model.examples, *model.concepts)])  # type: ignore[attr-defined]
     arrays = [
-        array.astype(kind).tobytes() for array, (kind, _) in zip(graphs, _LAYOUT, strict=True)
+        array.astype(kind).tobytes() for array, (kind, *_) in zip(graphs, _LAYOUT, strict=True)
     ]
     bounds = [b"" if c.bounds is None else c.bounds.astype("<f4").tobytes() for c in model.concepts]
     key = _key(given, concepts, arrays + bounds)
@@ -67,7 +69,7 @@ def decode(
     if stored.key != _key(given, stored.concepts, stored.graphs + stored.bounds):
         return None
     layout = zip(stored.graphs, _LAYOUT, strict=True)
-    graphs = Graphs(*(np.frombuffer(raw, kind).reshape(-1, n).copy() for raw, (kind, n) in layout))
+    graphs = Graphs(*(np.frombuffer(raw, kind).reshape(-1, *n).copy() for raw, (kind, *n) in layout))
     members = sorted(i for _, numbers in stored.concepts for i in numbers)
     if members != list(range(len(drawings))) or not _sound(
         graphs, len(members) + len(stored.concepts)
@@ -92,7 +94,7 @@ def _sound(graphs: Graphs, count: int) -> bool:
     """Whether the kernels, which check no bounds, can safely read these graphs."""
     pieces = np.diff(graphs.starts[:, 2], prepend=0)
     return bool(
-        len(graphs.traits) == len(graphs.frames) == len(pieces) - 1 == count
+        len(graphs.traits) == len(graphs.frames) == len(graphs.patches) == len(pieces) - 1 == count
         and pieces[0] == 0
         and pieces.sum() == len(graphs.pieces)
         and ((pieces[1:] > 0) & (pieces[1:] <= g.MAX_PIECES)).all()

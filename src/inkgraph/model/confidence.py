@@ -17,7 +17,7 @@ def probabilities(
     ranking: Ranking, strangeness: np.ndarray, sharpness: float, examples_a_class: float
 ) -> np.ndarray:
     """(queries, classes). The winner is always the most probable."""
-    costs = _every_cost(ranking) + FLOOR
+    costs = every_cost(ranking) + FLOOR
     power = sharpness * min(examples_a_class, MOST_EXAMPLES) ** PRACTICE
     powers = power / (1 + (strangeness[:, None] / STRANGE) ** 3)
     odds = (costs.min(axis=1, keepdims=True) / costs) ** powers
@@ -25,7 +25,7 @@ def probabilities(
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def _every_cost(ranking: Ranking) -> np.ndarray:
+def every_cost(ranking: Ranking) -> np.ndarray:
     """A class that missed the shortlist is judged by its hint, beside the last that made it."""
     costed, rows = np.isfinite(ranking.costs), np.arange(len(ranking.costs))
     last = np.where(costed, ranking.costs, -np.inf).argmax(axis=1)

@@ -14,7 +14,7 @@ from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graphs
 from inkgraph.ink.strokes import Strokes
-from inkgraph.match.elastic.matcher import ElasticMatcher
+from inkgraph.match.fused import FusedMatcher
 from inkgraph.match.matcher import Choice, Matcher, Ranking, Templates
 
 # The limit, as a share of a scribble's cost. However neat the examples, a hand must get by.
@@ -29,11 +29,11 @@ STRAY_PARTS = 8  # a few gaps or specks
 
 
 class Familiarity:
-    """Judges by elastic costs, whichever matcher chooses the label."""
+    """Judges by the default method's costs, whichever matcher chooses the label."""
 
     def __init__(self, examples: Sequence[Example], matcher: Matcher) -> None:
-        self.reranks = not isinstance(matcher, ElasticMatcher)
-        if not isinstance(matcher, ElasticMatcher):
+        self.reranks = not isinstance(matcher, FusedMatcher)
+        if not isinstance(matcher, FusedMatcher):
             matcher = matcher_of(examples, "auto", "auto")
         self.matcher = matcher
         bulks, counts = _bulk(matcher.templates.examples), np.bincount(matcher.classes)
@@ -52,12 +52,12 @@ class Familiarity:
         return costs.min(axis=1).clip(0) / self.limit * (excess**BULK_POWERS).prod(axis=1)
 
 
-def matcher_of(examples: Sequence[Example], rotate: Choice, mirror: Choice) -> ElasticMatcher:
+def matcher_of(examples: Sequence[Example], rotate: Choice, mirror: Choice) -> FusedMatcher:
     """A matcher of the examples with no concepts, from which any one can be left out."""
     number = {label: i for i, label in enumerate(sorted({e.label for e in examples}))}  # type: ignore[type-var]
     graphs = Graphs.join([example.graph for example in examples])
     classes = np.array([number[example.label] for example in examples])
-    return ElasticMatcher(
+    return FusedMatcher(
         Templates(graphs, graphs, np.arange(len(classes)), classes), rotate, mirror
     )
 
@@ -70,7 +70,7 @@ def _limit_share(shares: np.ndarray, bulks: np.ndarray) -> float:
     return float(np.clip(np.exp(blend), TIGHTEST, LOOSEST))
 
 
-def _left_out_costs(examples: Sequence[Example], matcher: ElasticMatcher) -> np.ndarray:
+def _left_out_costs(examples: Sequence[Example], matcher: FusedMatcher) -> np.ndarray:
     """For a sample of the examples that have classmates, the cost of the nearest other."""
     classes: dict[Hashable, list[Example]] = defaultdict(list)
     for example in examples:

@@ -13,7 +13,7 @@ from inkgraph.concept.styles import Grouping, find_styles, form_concepts
 from inkgraph.concept.traverse import correspond_by_traversal
 from inkgraph.errors import InkgraphError
 from inkgraph.graph.graph import Graph
-from inkgraph.match.elastic.matcher import ElasticMatcher
+from inkgraph.match.fused import FusedMatcher
 from inkgraph.match.matcher import Choice, Matcher, Templates
 from inkgraph.match.normalise import Normalise, NormalisingMatcher, around_the_ink
 from inkgraph.match.ranged.costs import PRICES, Prices
@@ -101,7 +101,7 @@ ELASTIC = Method(
     normalise=None,
     correspond=correspond_elastically,
     support=Support(find_styles, share=0.5),
-    match=Match(ElasticMatcher),
+    match=Match(FusedMatcher),
     score=concepts_and_examples,
 )
 _CANVAS = Normalise(around_the_ink)

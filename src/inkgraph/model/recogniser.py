@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,10 +13,14 @@ from inkgraph.errors import ImageError, InkgraphError
 from inkgraph.explain.case import Case
 from inkgraph.explain.decision import Alternative, Decision
 from inkgraph.explain.explanation import Explanation
-from inkgraph.graph.extract import to_graphs
+from inkgraph.graph import geometry as g
+from inkgraph.graph.extract import graphs_of_inks, to_graphs
 from inkgraph.graph.graph import Graph, Graphs
+from inkgraph.graph.patches import to_patches
+from inkgraph.ink.clean import Inks
 from inkgraph.ink.drawing import Source, as_drawing, name_of
 from inkgraph.kernels import map_threads, thread_count
+from inkgraph.match.edges.witness import Testimony
 from inkgraph.match.matcher import Matcher, Ranking
 from inkgraph.model import confidence
 from inkgraph.model.familiarity import Familiarity
@@ -26,6 +30,14 @@ from inkgraph.model.views import in_best_view
 Answer = TypeVar("Answer")
 
 CHUNK = 256  # images that go through the pipeline together: few enough to stay in the cache
+
+
+class Judgement(NamedTuple):
+    """The numbers behind many decisions. The first two are (queries, classes)."""
+
+    costs: np.ndarray  # estimated, for a class that missed the shortlist
+    chances: np.ndarray
+    strangeness: np.ndarray  # below 1 for a known symbol
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +89,28 @@ class Recogniser:
 
     def graphs(self, sources: Sequence[Source], first: int = 0) -> Graphs:
         """The graphs of some images, in the view that the examples chose."""
-        return to_graphs(sources, first, bool(self.examples) and self.examples[0].graph.outlined)
+        return to_graphs(sources, first, self._outlined)
+
+    def edge_scores(self, inks: Inks) -> Testimony:
+        """What the edges alone say of clean inks, at a small share of the cost of `judge_inks`."""
+        return self.familiarity.matcher.edges.testify(to_patches(inks))
+
+    def judge_inks(
+        self, inks: Inks, sizes: np.ndarray | None = None, n_jobs: int | None = None
+    ) -> Judgement:
+        """Both witnesses on clean inks, none of them blank. `sizes` are as `Drawing.size`."""
+        matcher = self.matcher
+
+        def judge(rows: Any, first: int) -> Judgement:
+            chunk = Inks(inks.pixels, inks.starts[rows], inks.shapes[rows])
+            graphs = graphs_of_inks(chunk, (), first, self._outlined)
+            if sizes is not None:
+                graphs.traits[:, g.SIZE] = sizes[rows]
+            return self._judge(matcher.rank(graphs), graphs)
+
+        none = Judgement(*np.empty((2, 0, len(self.labels))), np.empty(0))
+        parts = _map_chunks(judge, range(len(inks.starts)), n_jobs)
+        return Judgement(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def winners(self, sources: Sequence[Source], n_jobs: int | None = None) -> np.ndarray:
         """Each image's index into `labels`."""
@@ -85,7 +118,7 @@ class Recogniser:
         return np.concatenate([np.empty(0, int), *found])
 
     def probabilities(self, sources: Sequence[Source], n_jobs: int | None = None) -> np.ndarray:
-        found = self._map(lambda *ranked: self._judge(*ranked)[0], sources, n_jobs)
+        found = self._map(lambda *ranked: self._judge(*ranked).chances, sources, n_jobs)
         return np.concatenate([np.empty((0, len(self.labels))), *found])
 
     def classify(self, sources: Sequence[Source], n_jobs: int | None = None) -> list[Decision]:
@@ -108,6 +141,10 @@ class Recogniser:
             graph=graph,
         )
 
+    @property
+    def _outlined(self) -> bool:
+        return bool(self.examples) and self.examples[0].graph.outlined
+
     def _map(
         self,
         answer: Callable[[Ranking, Graphs], Answer],
@@ -122,16 +159,16 @@ class Recogniser:
 
         return _map_chunks(answer_chunk, sources, n_jobs)
 
-    def _judge(self, ranking: Ranking, graphs: Graphs) -> tuple[np.ndarray, np.ndarray]:
-        """Each query's chances by class, and whether it is known."""
+    def _judge(self, ranking: Ranking, graphs: Graphs) -> Judgement:
         strangeness = self.familiarity.strangeness(ranking, graphs)
         examples_a_class = len(self.examples) / len(self.labels)
         sharpness = METHODS[self.settings.method].match.sharpness
         chances = confidence.probabilities(ranking, strangeness, sharpness, examples_a_class)
-        return chances, strangeness < 1
+        return Judgement(confidence.every_cost(ranking), chances, strangeness)
 
     def _decide(self, ranking: Ranking, graphs: Graphs) -> list[Decision]:
-        chances, known = self._judge(ranking, graphs)
+        _, chances, strangeness = self._judge(ranking, graphs)
+        known = strangeness < 1
         cells = ranking.costed()
         ranked: list[list[Alternative]] = [[] for _ in known]
         columns = (*cells, ranking.costs[cells], chances[cells])
@@ -175,8 +212,8 @@ def to_examples(
 
 
 def _map_chunks(
-    function: Callable[[Sequence[Source], int], Answer],
-    sources: Sequence[Source],
+    function: Callable[[Sequence[Any], int], Answer],
+    sources: Sequence[Any],
     n_jobs: int | None,
 ) -> list[Answer]:
     """`function` of each chunk of the sources, and of the index at which it starts."""

@@ -28,7 +28,7 @@ class Neighbours:
         number = {label: i for i, label in enumerate(model.labels)}
         self.classes = np.array([number[label] for label in self.labels])
         every = np.arange(len(self.labels))
-        self._matcher = matcher_of(model.examples, model.settings.rotate, model.settings.mirror)
+        self._matcher = matcher_of(model.examples, model.settings.rotate, model.settings.mirror).elastic
         self.own, self.rival = (Nearest(every.copy(), np.full(len(every), np.inf)) for _ in "or")
         map_threads(self._find_own, range(len(number)), n_jobs)
         if len(number) > 1:
@@ -55,7 +55,7 @@ class Neighbours:
         members = np.flatnonzero(self.classes == class_)
         if len(members) > 1:
             examples = [self.model.examples[i] for i in members]
-            matcher = matcher_of(examples, self._matcher.rotate, self._matcher.mirror)
+            matcher = matcher_of(examples, self._matcher.rotate, self._matcher.mirror).elastic
             found = matcher.finalists(matcher.templates.examples, np.arange(len(members)))
             self.own.examples[members[found.queries]] = members[found.examples]
             self.own.costs[members[found.queries]] = found.costs

@@ -22,6 +22,8 @@ MANY_CLASSES = 500  # and twice as many again for a larger alphabet
 GLANCE_MARGIN = 1.33  # examples up to this many times as far as the nearest are aligned one way
 GLANCE_SLACK = 0.15  # added to each distance first, since a glance misses small parts
 CLASS_MARGIN, EXAMPLE_MARGIN = 1.4, 1.3  # those up to this many times as costly, the other way too
+DOUBT_AT_A_GLANCE = 0.15  # what a doubt adds to a glance's distance
+NO_COST = 1e-3  # added to a cost while a doubt multiplies it, so that a perfect fit can be doubted
 
 LOOKS, WARP = Looks(), Warp()
 
@@ -47,13 +49,17 @@ class _Candidates(NamedTuple):
     shape: np.ndarray  # of the query in that pose
     overall: np.ndarray  # the cost of the traits and the pose
     ink: np.ndarray  # the cost of the ink, as far as it is known
+    factor: np.ndarray  # from the doubt about its class
 
     def take(self, rows: np.ndarray) -> "_Candidates":
         return _Candidates(*(column[rows] for column in self))
 
 
 class ElasticMatcher:
-    """A class costs its nearest example, that example's concept, its traits and any turn."""
+    """A class costs its nearest example, that example's concept, its traits and any turn.
+
+    Another witness may give `doubts`, (queries, classes): the log of a factor for each cost.
+    """
 
     def __init__(self, templates: Templates, rotate: Choice, mirror: Choice) -> None:
         self.templates = templates
@@ -74,9 +80,9 @@ class ElasticMatcher:
         points, lines, _ = np.diff(templates.concepts.starts, axis=0).T
         self.complexities = complexity_of(points, lines)
 
-    def rank(self, queries: Graphs, barred: np.ndarray | None = None) -> Ranking:
+    def rank(self, queries: Graphs, barred: np.ndarray | None = None, doubts: np.ndarray | None = None) -> Ranking:
         """Cost the likely classes. Query i may not be matched with the example `barred[i]`."""
-        finalists = self.finalists(queries, barred)
+        finalists = self.finalists(queries, barred, doubts)
         costs = np.full(finalists.hints.shape, np.inf)
         complexities = np.zeros(costs.shape, np.int32)
         cells = finalists.queries, finalists.classes
@@ -85,11 +91,13 @@ class ElasticMatcher:
         return Ranking(costs, finalists.hints, complexities)
 
     def finalists(
-        self, queries: Graphs, barred: np.ndarray | None = None, only: int | None = None
+        self, queries: Graphs, barred: np.ndarray | None = None, doubts: np.ndarray | None = None, only: int | None = None
     ) -> Finalists:
         """Glance at every example, align the likely ones one way, and finish the close calls."""
-        listed = self._shortlist(queries, barred, only)
-        pairs, shapes = self._align_one_way(queries, listed)
+        if doubts is None:
+            doubts = np.zeros((len(queries.traits), self.classes.max() + 1), np.float32)
+        listed = self._shortlist(queries, barred, doubts, only)
+        pairs, shapes = self._align_one_way(queries, listed, doubts)
 
         costs = self._costs(pairs)
         leading = costs[_leaders(pairs, costs)]
@@ -104,11 +112,12 @@ class ElasticMatcher:
             pairs.query, pairs.class_, pairs.example, pairs.pose, costs, listed.by_class
         )
 
-    def edit_path(self, query: Graph, class_: int) -> EditPath:
+    def edit_path(self, query: Graph, class_: int, doubts: np.ndarray | None = None) -> EditPath:
+        """The cost includes any doubt, and the edits leave that part to its witness."""
         queries = Graphs.join([query])
-        found = self.finalists(queries)
+        found = self.finalists(queries, None, doubts)
         if class_ not in found.classes:
-            found = self.finalists(queries, only=class_)
+            found = self.finalists(queries, None, doubts, class_)
         row = found.classes.tolist().index(class_)
         example, pose = int(found.examples[row]), int(found.poses[row])
         concept = int(self.templates.concept_of[example])
@@ -135,10 +144,10 @@ class ElasticMatcher:
         path += edits.pose_edits(*self.poses.undone(pose), float(self.poses.costs[pose]))
         return [replace(edit, cost=float(self.weights[example]) * edit.cost) for edit in path]
 
-    def _shortlist(self, queries: Graphs, barred: np.ndarray | None, only: int | None) -> Shortlist:
+    def _shortlist(self, queries: Graphs, barred: np.ndarray | None, doubts: np.ndarray, only: int | None) -> Shortlist:
         barred = np.full(len(queries.traits), -1) if barred is None else barred
         room = 2 if self.rotate else 1
-        looked = glances(queries, LOOKS, self.poses.matrices), self.poses.penalties
+        looked = glances(queries, LOOKS, self.poses.matrices), self.poses.penalties, DOUBT_AT_A_GLANCE * doubts
         large = self.templates.class_of.max() >= MANY_CLASSES
         places = room * PLACES * (2 if large else 1), room * PLACES_A_CLASS
         if only is None:
@@ -147,7 +156,7 @@ class ElasticMatcher:
         listed = shortlist(*looked, self.glances[allowed], self.classes[allowed], *places, barred)
         return listed._replace(examples=allowed[listed.examples])
 
-    def _align_one_way(self, queries: Graphs, listed: Shortlist) -> tuple[_Candidates, Shapes]:
+    def _align_one_way(self, queries: Graphs, listed: Shortlist, doubts: np.ndarray) -> tuple[_Candidates, Shapes]:
         """Warp the examples that looked nearest onto their queries."""
         cells = np.nonzero(np.isfinite(listed.distances))
         classes = self.classes[listed.examples[cells]]
@@ -166,7 +175,8 @@ class ElasticMatcher:
         expected = self.expected[self.templates.concept_of[example]]
         overall = self.trait_costs(measured, expected).sum(axis=1) + self.poses.costs[pose]
         ink = warp_costs(self.examples, example, shapes, shape, WARP)
-        return _Candidates(query, classes[near], example, pose, shape, overall, ink), shapes
+        factor = np.exp(doubts[query, classes[near]], dtype=float)
+        return _Candidates(query, classes[near], example, pose, shape, overall, ink, factor), shapes
 
     def _with_concepts(self, pairs: _Candidates, shapes: Shapes) -> _Candidates:
         """Blend the cost of each example's ink with its concept's."""
@@ -178,7 +188,8 @@ class ElasticMatcher:
         return pairs._replace(ink=ink)
 
     def _costs(self, pairs: _Candidates) -> np.ndarray:
-        return self.weights[pairs.example] * (pairs.ink + pairs.overall)
+        costs = self.weights[pairs.example] * (pairs.ink + pairs.overall)
+        return costs + (costs + NO_COST) * (pairs.factor - 1)
 
 
 def _near_the_best(

@@ -23,6 +23,7 @@ class Shortlist(NamedTuple):
 def shortlist(
     queries: np.ndarray,
     pose_penalties: np.ndarray,
+    class_penalties: np.ndarray,
     examples: np.ndarray,
     classes: np.ndarray,
     places: int,
@@ -31,16 +32,16 @@ def shortlist(
 ) -> Shortlist:
     """Compare glances: `queries` has a row for each pose, and `classes` numbers each example's.
 
-    A class gets at most `places_a_class` places. Query i may not choose the example `barred[i]`.
+    A class is further by its `class_penalties[query]`, and gets at most `places_a_class` places. Query i may not choose the example `barred[i]`.
     """
     shape = len(queries) // len(pose_penalties), places
     result = Shortlist(
         np.full(shape, np.inf, np.float32),
         np.zeros(shape, np.int64),
         np.zeros(shape, np.int64),
-        np.full((shape[0], classes.max() + 1), np.inf, np.float32),
+        np.full(class_penalties.shape, np.inf, np.float32),
     )
-    _fill(queries, pose_penalties, examples, classes, places_a_class, barred, result)
+    _fill(queries, pose_penalties, class_penalties, examples, classes, places_a_class, barred, result)
     return result
 
 
@@ -48,6 +49,7 @@ def shortlist(
 def _fill(
     queries: np.ndarray,
     pose_penalties: np.ndarray,
+    class_penalties: np.ndarray,
     examples: np.ndarray,
     classes: np.ndarray,
     places_a_class: int,
@@ -67,6 +69,7 @@ def _fill(
                     odd += load(queries, row, c + WIDTH) * load(examples, example, c + WIDTH)
                 distance = np.float32(1 + pose_penalties[pose]) - total(even + odd)
                 its_class = np.uint64(classes[np.uint64(example)])
+                distance += class_penalties[query, its_class]
                 if example == barred[query]:
                     continue
                 by_class[its_class] = min(by_class[its_class], distance)

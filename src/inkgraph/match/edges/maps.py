@@ -1,0 +1,68 @@
+"""Grey ink to the directions of its gradient, and a patch to one row of numbers."""
+
+import numpy as np
+
+from inkgraph.graph.patches import SIDE
+from inkgraph.kernels import borrowing_kernel
+from inkgraph.lanes import WIDTH, load, new_table, store
+
+DIRECTIONS = 8  # clockwise from the right, in steps of 45°, towards the ink
+GRID, POOLING = 7, 0.55  # cells along a patch's side, and the deviation of each in cells
+SIZE = GRID * DIRECTIONS * GRID
+
+_BATCH = 8  # patches whose planes fit in the cache
+
+
+def direction_planes(grey: np.ndarray) -> np.ndarray:
+    """Split the Sobel gradient at each pixel between the two nearest of eight directions.
+
+    `grey` is (..., height, width), bright on zero, with paper assumed all round it.
+    Returns (..., height, DIRECTIONS, width) float32.
+    """
+    *batch, height, width = grey.shape
+    count, room = int(np.prod(batch)), -(-width // WIDTH) * WIDTH
+    padded = np.zeros((count, height + 2, room + 2), np.float32)
+    padded[:, 1:-1, 1 : width + 1] = grey.reshape(count, height, width)
+    planes = new_table(count * height * DIRECTIONS, room)
+    _split(padded, planes)
+    return planes.reshape(*batch, height, DIRECTIONS, room)[..., :width]
+
+
+def pooling(length: int, cells: int, deviation: float = POOLING) -> np.ndarray:
+    """(cells, length): how much each pixel along an axis counts in each overlapping cell."""
+    away = (np.arange(length) + 0.5) * cells / length - 0.5 - np.arange(cells)[:, None]
+    weights = np.exp(-0.5 * (away / deviation) ** 2)
+    return np.where(weights > 1e-6, weights, 0).astype(np.float32)  # denormal numbers are slow
+
+
+_POOL = pooling(SIDE, GRID)
+_POOL_ACROSS = np.ascontiguousarray(_POOL.T)
+
+
+def edge_maps(patches: np.ndarray) -> np.ndarray:
+    """(n, SIZE) unit rows, each a flattened (GRID, DIRECTIONS, GRID), from (n, SIDE, SIDE)."""
+    maps = np.empty((len(patches), SIZE), np.float32)
+    for first in range(0, len(patches), _BATCH):
+        planes = direction_planes(patches[first : first + _BATCH])
+        rows = _POOL @ planes.reshape(len(planes), SIDE, -1)
+        np.dot(rows.reshape(-1, SIDE), _POOL_ACROSS, maps[first : first + _BATCH].reshape(-1, GRID))
+    maps /= maps.sum(axis=1, keepdims=True) + 1e-9
+    return np.sqrt(maps, out=maps)
+
+
+@borrowing_kernel
+def _split(padded: np.ndarray, planes: np.ndarray) -> None:
+    height = padded.shape[1] - 2
+    for i in range(len(padded)):
+        grey = padded[i]
+        for row in range(height):
+            at = (i * height + row) * DIRECTIONS
+            for c in range(0, planes.shape[1], WIDTH):
+                falling = load(grey, row + 2, c + 2) - load(grey, row, c)
+                rising = load(grey, row, c + 2) - load(grey, row + 2, c)
+                x = falling + rising + 2 * (load(grey, row + 1, c + 2) - load(grey, row + 1, c))
+                y = falling - rising + 2 * (load(grey, row + 2, c + 1) - load(grey, row, c + 1))
+                for quarter in range(0, DIRECTIONS, 2):
+                    store(planes, at + quarter, c, max(x - max(y, 0 - y), 0))
+                    store(planes, at + quarter + 1, c, max(min(x, y), 0) * 2**0.5)
+                    x, y = y, 0 - x

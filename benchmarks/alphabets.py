@@ -46,7 +46,7 @@ def taught(classes, rng):
     return model, took, [classes[i][rng.integers(SHOTS, 10)].copy() for i in truth], truth
 
 
-def everything(glances, penalties, examples, classes, *_):
+def everything(glances, penalties, _doubts, examples, classes, *_):
     """A shortlist, for one query, of every example in every pose."""
     poses, numbers = np.indices((len(penalties), len(examples))).reshape(2, 1, -1)
     return Shortlist(np.ones(poses.shape), numbers, poses, np.ones((1, classes.max() + 1)))

@@ -41,13 +41,14 @@ def graphs_of_inks(
     inks: Inks, sources: Sequence[Source] = (), first: int = 0, outlined: bool = False
 ) -> Graphs:
     """The graphs of clean inks, none of them blank. Any `sources` give their names and sizes."""
+
     def refuse(bad: np.ndarray, why: str) -> None:
         for i in np.flatnonzero(bad).tolist():
             name = (name_of(sources[i]) if len(sources) else "") or f"image {first + i}"
             raise ImageError(f"{name}: {why}")
 
     patches = to_patches(inks)
-    refuse(~patches.pixels.any(axis=(1, 2)), "it is blank")
+    refuse(patches.pixels.max(axis=(1, 2)) == 0, "it is blank")
     skeletons = skeletonize(inks, outlined)
     graphs = cut(skeletons, trace(skeletons), patches.pixels)
     pieces = np.diff(graphs.starts[:, 2])

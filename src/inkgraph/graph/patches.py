@@ -43,7 +43,9 @@ def to_patches(inks: Inks) -> Patches:
     patches = Patches(np.empty((count, SIDE, SIDE), np.uint8), np.empty((count, 5), np.float32))
     _measure(*inks, patches.moments)
     steps = _steps(patches.moments[:, [[2, 3], [3, 4]]])
-    _frame(*inks, patches.moments, steps, new_table(1, SIDE**2), patches.pixels.reshape(-1, SIDE**2))
+    _frame(
+        *inks, patches.moments, steps, new_table(1, SIDE**2), patches.pixels.reshape(-1, SIDE**2)
+    )
     return patches
 
 
@@ -71,7 +73,9 @@ def _measure(pixels: np.ndarray, starts: np.ndarray, shapes: np.ndarray, out: np
             mass, x, xx = mass + weight, x + first, xx + second
             y, xy, yy = y + weight * row, xy + first * row, yy + weight * row * row
         x, y = x / mass, y / mass
-        out[i, 0], out[i, 1], out[i, 3] = x, y, xy / mass - x * y
+        # The mean is rounded to what float32 holds exactly, so that a shift changes nothing.
+        out[i, 0], out[i, 1] = np.rint(256 * x) / 256, np.rint(256 * y) / 256
+        out[i, 3] = np.rint((xy / mass - x * y) * 2**20) / 2**20
         out[i, 2], out[i, 4] = xx / mass - x * x + 1 / 12, yy / mass - y * y + 1 / 12  # a pixel's
 
 
@@ -94,17 +98,19 @@ def _frame(
         grey[:] = 0
         for row in range(shapes[i, 0]):
             ink, y = pixels[starts[i] + row * shapes[i, 1] :], (row - moments[i, 1]) * down
-            places = counting((moments[i, 0] + shear * y) * across - middle) * (1 / wide)
+            places = counting(shear * y * across - middle) * (1 / wide)
             left = right = spread(0)
             for column in range(shapes[i, 1]):
                 if ink[column]:
-                    away = places - np.float32(column) * pitch
+                    away = places - (np.float32(column) - moments[i, 0]) * pitch
                     near = max(1 - away * away, 0)
                     left += near * near * ink[column]
                     away += WIDTH / wide
                     near = max(1 - away * away, 0)
                     right += near * near * ink[column]
-            for k in range(max(0, int(y + middle - tall + 1)), min(SIDE, int(y + middle + tall + 1))):
+            for k in range(
+                max(0, int(y + middle - tall + 1)), min(SIDE, int(y + middle + tall + 1))
+            ):
                 share = max(1 - ((k - middle - y) / tall) ** 2, 0) ** 2
                 for at, half in ((k * SIDE, left), (k * SIDE + WIDTH, right)):
                     store(grey, 0, at, load(grey, 0, at) + half * share)

@@ -117,7 +117,7 @@ def _reach(side: int) -> np.ndarray:
 
 
 def warp_by(images: np.ndarray, places: np.ndarray) -> np.ndarray:
-    """Read (n, h, w) images at (m, 2, h, w) float32 rows and columns: image i at `places[i % m]`."""
+    """Read images at (m, 2, h, w) float32 rows and columns: image i at `places[i % m]`."""
     # A border of zeros lets ink fade out at the edge with no special case in the kernel.
     padded = np.zeros((len(images), images.shape[1] + 2, images.shape[2] + 2), np.float32)
     padded[:, 1:-1, 1:-1] = images

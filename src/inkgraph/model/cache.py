@@ -6,6 +6,7 @@ The cache is used only if this very pipeline made it from these very examples.
 import hashlib
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -21,7 +22,7 @@ from inkgraph.model.method import METHODS
 from inkgraph.model.recogniser import Recogniser
 
 _PIPELINE = ("formats", "ink", "graph", "match", "concept", "model")
-_LAYOUT = (
+_LAYOUT: tuple[tuple[Any, ...], ...] = (
     ("<f4", 2),
     ("<i4", 2),
     ("<f4", g.PIECE_COLUMNS),
@@ -69,7 +70,9 @@ def decode(
     if stored.key != _key(given, stored.concepts, stored.graphs + stored.bounds):
         return None
     layout = zip(stored.graphs, _LAYOUT, strict=True)
-    graphs = Graphs(*(np.frombuffer(raw, kind).reshape(-1, *n).copy() for raw, (kind, *n) in layout))
+    graphs = Graphs(
+        *(np.frombuffer(raw, kind).reshape(-1, *n).copy() for raw, (kind, *n) in layout)
+    )
     members = sorted(i for _, numbers in stored.concepts for i in numbers)
     if members != list(range(len(drawings))) or not _sound(
         graphs, len(members) + len(stored.concepts)

@@ -57,9 +57,7 @@ def matcher_of(examples: Sequence[Example], rotate: Choice, mirror: Choice) -> F
     number = {label: i for i, label in enumerate(sorted({e.label for e in examples}))}  # type: ignore[type-var]
     graphs = Graphs.join([example.graph for example in examples])
     classes = np.array([number[example.label] for example in examples])
-    return FusedMatcher(
-        Templates(graphs, graphs, np.arange(len(classes)), classes), rotate, mirror
-    )
+    return FusedMatcher(Templates(graphs, graphs, np.arange(len(classes)), classes), rotate, mirror)
 
 
 def _limit_share(shares: np.ndarray, bulks: np.ndarray) -> float:

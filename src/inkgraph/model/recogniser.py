@@ -108,7 +108,7 @@ class Recogniser:
                 graphs.traits[:, g.SIZE] = sizes[rows]
             return self._judge(matcher.rank(graphs), graphs)
 
-        none = Judgement(*np.empty((2, 0, len(self.labels))), np.empty(0))
+        none = np.empty((0, len(self.labels))), np.empty((0, len(self.labels))), np.empty(0)
         parts = _map_chunks(judge, range(len(inks.starts)), n_jobs)
         return Judgement(*map(np.concatenate, zip(none, *parts, strict=True)))
 

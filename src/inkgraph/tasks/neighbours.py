@@ -28,7 +28,9 @@ class Neighbours:
         number = {label: i for i, label in enumerate(model.labels)}
         self.classes = np.array([number[label] for label in self.labels])
         every = np.arange(len(self.labels))
-        self._matcher = matcher_of(model.examples, model.settings.rotate, model.settings.mirror).elastic
+        self._matcher = matcher_of(
+            model.examples, model.settings.rotate, model.settings.mirror
+        ).elastic
         self.own, self.rival = (Nearest(every.copy(), np.full(len(every), np.inf)) for _ in "or")
         map_threads(self._find_own, range(len(number)), n_jobs)
         if len(number) > 1:

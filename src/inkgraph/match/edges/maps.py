@@ -45,7 +45,8 @@ def edge_maps(patches: np.ndarray) -> np.ndarray:
     for first in range(0, len(patches), _BATCH):
         planes = direction_planes(patches[first : first + _BATCH])
         rows = _POOL @ planes.reshape(len(planes), SIDE, -1)
-        np.dot(rows.reshape(-1, SIDE), _POOL_ACROSS, maps[first : first + _BATCH].reshape(-1, GRID))
+        pooled = rows.reshape(len(rows), -1, SIDE) @ _POOL_ACROSS
+        maps[first : first + _BATCH] = pooled.reshape(-1, SIZE)
     maps /= maps.sum(axis=1, keepdims=True) + 1e-9
     return np.sqrt(maps, out=maps)
 

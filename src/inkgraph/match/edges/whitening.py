@@ -37,7 +37,9 @@ def scatter_of(patches: np.ndarray, maps: np.ndarray, classes: np.ndarray) -> np
     copies = 2 * int(np.clip(MOST_COPIES // len(patches), 4, COPIES) // 2)
     sample = patches[:: -(-len(patches) * copies // MOST_COPIES)]
     places = wobbles(WOBBLES, (SIDE, SIDE))
-    copied = edge_maps(warp_by(sample.repeat(copies, axis=0), places)).reshape(len(sample), copies, -1)
+    copied = edge_maps(warp_by(sample.repeat(copies, axis=0), places)).reshape(
+        len(sample), copies, -1
+    )
     distorted = (copied - copied.mean(axis=1, keepdims=True)).reshape(-1, maps.shape[1])
     order = np.argsort(classes, kind="stable")
     _, firsts, counts = np.unique(classes[order], return_index=True, return_counts=True)

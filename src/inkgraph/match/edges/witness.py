@@ -8,6 +8,7 @@ from inkgraph.graph.patches import SIDE, Patches
 from inkgraph.lanes import WIDTH, new_table
 from inkgraph.match.edges import local
 from inkgraph.match.edges.maps import DIRECTIONS, GRID, SIZE, edge_maps
+from inkgraph.match.edges.products import products
 from inkgraph.match.edges.whitening import scatter_of, whitening
 
 MOST_COSINES = 1 << 22  # held at once
@@ -41,11 +42,11 @@ class EdgeWitness:
         maps = edge_maps(examples.pixels)
         # An even map counts as one more example, so that a lone example has a direction.
         self.mean = (maps.sum(axis=0) + SIZE**-0.5) / (len(maps) + 1)
-        self.whitening = whitening(scatter_of(examples.pixels, maps, classes))
+        self.whitening = whitening(scatter_of(examples.pixels, maps, classes)).T.copy()
         self.seen = new_table(len(maps), -(-SIZE // WIDTH) * WIDTH)
         self.seen[:, :SIZE], self.seen[:, SIZE:] = self._whitened(maps)[0], 0
         allowed = np.ones((classes.max() + 1, len(poses)), bool) if allowed is None else allowed
-        self.turning = np.flatnonzero(allowed.any(axis=1)[classes])
+        self.turning = np.flatnonzero(allowed[classes].any(axis=1))
         self.forbidden = np.where(allowed[classes[self.turning]].T, 0, -4).astype(np.float32)
 
     def testify(self, queries: Patches, barred: np.ndarray | None = None) -> Testimony:
@@ -59,7 +60,9 @@ class EdgeWitness:
             cosines = self._cosines(queries.take(rows))[0]
             if barred is not None:
                 cosines[rows - first, barred[rows]] = -np.inf
-            near = local.nearest(cosines, min(local.NEIGHBOURS, len(self.seen) - (barred is not None)))
+            near = local.nearest(
+                cosines, min(local.NEIGHBOURS, len(self.seen) - (barred is not None))
+            )
             cosines = np.take_along_axis(cosines, near, axis=1)
             weights = local.solve(self.seen, near, local.affinity(cosines))
             cells = rows[:, None] * votes.shape[1] + self.classes[near]
@@ -81,12 +84,12 @@ class EdgeWitness:
             )
         sides = 1.0 * (self.classes[near] == favoured) - (self.classes[near] == other)
         pulls, cosines = local.solve(self.seen, near, sides)[0], cosines[0, near[0]].astype(float)
-        # The kernel is its value at 0, which no spot is to thank for, plus a multiple of the cosine.
+        # The kernel is its value at 0, which all spots share, plus a slope times the cosine.
         slopes = (local.affinity(cosines) - local.affinity(0.0)) / np.where(cosines, cosines, 1)
         used, column = np.unique(pose[near[0]], return_inverse=True)
         maps = edge_maps(query.posed(self.poses[used]))
         towards = (np.eye(len(used))[column].T * pulls * slopes) @ self.seen[near[0], :SIZE]
-        amounts = (maps - self.mean) * (towards @ self.whitening.T) / self._whitened(maps)[1]
+        amounts = (maps - self.mean) * (towards @ self.whitening) / self._whitened(maps)[1]
         amounts = amounts.reshape(-1, GRID, DIRECTIONS, GRID).sum(axis=2).ravel()
         amounts += local.affinity(0.0) * pulls.sum() / len(amounts)
         places = _CELLS @ query.steps(self.poses[used])[0] + query.moments[0, :2]
@@ -94,17 +97,17 @@ class EdgeWitness:
 
     def _cosines(self, queries: Patches) -> tuple[np.ndarray, np.ndarray]:
         """With each example in its best pose, and with each turning example in each other pose."""
-        cosines = self._whitened(edge_maps(queries.pixels))[0] @ self.seen[:, :SIZE].T
+        cosines = products(self._whitened(edge_maps(queries.pixels))[0], self.seen)
         if not len(self.turning):
             return cosines, cosines[:0]
         posed = self._whitened(edge_maps(queries.posed(self.poses[1:])))[0]
-        turned = (posed @ self.seen[self.turning, :SIZE].T).reshape(-1, *self.forbidden.shape)
+        turned = products(posed, self.seen[self.turning]).reshape(-1, *self.forbidden.shape)
         turned += self.forbidden
         cosines[:, self.turning] = np.maximum(cosines[:, self.turning], turned.max(axis=1))
         return cosines, turned
 
     def _whitened(self, maps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Unit rows, and the lengths that they had."""
-        rows = (maps - self.mean) @ self.whitening
-        lengths = np.sqrt(np.einsum("ij,ij->i", rows, rows))[:, None] + 1e-9
+        rows = products(maps - self.mean, self.whitening)
+        lengths = np.sqrt(np.square(rows).sum(axis=1))[:, None] + 1e-9
         return rows / lengths, lengths

@@ -8,7 +8,7 @@ from inkgraph.match.elastic.traits import TraitCosts
 from inkgraph.match.elastic.trial import trial_examples
 
 BOOST, PASSES = 3.0, 2
-SAFE_MARGIN = 0.7  # the log of a cost ratio that needs no help
+SAFE_MARGIN = 1.5  # the log of a cost ratio that needs no help
 LEAST_GAIN, LEAST_ERRORS = 0.015, 1.5  # the mean margin must grow by this, and by this many errors
 
 

@@ -58,7 +58,8 @@ class _Candidates(NamedTuple):
 class ElasticMatcher:
     """A class costs its nearest example, that example's concept, its traits and any turn.
 
-    Another witness may give `doubts`, (queries, classes): the log of a factor for each cost.
+    Another witness may give `doubts`, (queries, classes): the log of a factor for the cost of
+    the ink. Traits are spared, as that witness may be blind to them.
     """
 
     def __init__(self, templates: Templates, rotate: Choice, mirror: Choice) -> None:
@@ -80,7 +81,9 @@ class ElasticMatcher:
         points, lines, _ = np.diff(templates.concepts.starts, axis=0).T
         self.complexities = complexity_of(points, lines)
 
-    def rank(self, queries: Graphs, barred: np.ndarray | None = None, doubts: np.ndarray | None = None) -> Ranking:
+    def rank(
+        self, queries: Graphs, barred: np.ndarray | None = None, doubts: np.ndarray | None = None
+    ) -> Ranking:
         """Cost the likely classes. Query i may not be matched with the example `barred[i]`."""
         finalists = self.finalists(queries, barred, doubts)
         costs = np.full(finalists.hints.shape, np.inf)
@@ -91,7 +94,11 @@ class ElasticMatcher:
         return Ranking(costs, finalists.hints, complexities)
 
     def finalists(
-        self, queries: Graphs, barred: np.ndarray | None = None, doubts: np.ndarray | None = None, only: int | None = None
+        self,
+        queries: Graphs,
+        barred: np.ndarray | None = None,
+        doubts: np.ndarray | None = None,
+        only: int | None = None,
     ) -> Finalists:
         """Glance at every example, align the likely ones one way, and finish the close calls."""
         if doubts is None:
@@ -144,10 +151,16 @@ class ElasticMatcher:
         path += edits.pose_edits(*self.poses.undone(pose), float(self.poses.costs[pose]))
         return [replace(edit, cost=float(self.weights[example]) * edit.cost) for edit in path]
 
-    def _shortlist(self, queries: Graphs, barred: np.ndarray | None, doubts: np.ndarray, only: int | None) -> Shortlist:
+    def _shortlist(
+        self, queries: Graphs, barred: np.ndarray | None, doubts: np.ndarray, only: int | None
+    ) -> Shortlist:
         barred = np.full(len(queries.traits), -1) if barred is None else barred
         room = 2 if self.rotate else 1
-        looked = glances(queries, LOOKS, self.poses.matrices), self.poses.penalties, DOUBT_AT_A_GLANCE * doubts
+        looked = (
+            glances(queries, LOOKS, self.poses.matrices),
+            self.poses.penalties,
+            DOUBT_AT_A_GLANCE * doubts,
+        )
         large = self.templates.class_of.max() >= MANY_CLASSES
         places = room * PLACES * (2 if large else 1), room * PLACES_A_CLASS
         if only is None:
@@ -156,7 +169,9 @@ class ElasticMatcher:
         listed = shortlist(*looked, self.glances[allowed], self.classes[allowed], *places, barred)
         return listed._replace(examples=allowed[listed.examples])
 
-    def _align_one_way(self, queries: Graphs, listed: Shortlist, doubts: np.ndarray) -> tuple[_Candidates, Shapes]:
+    def _align_one_way(
+        self, queries: Graphs, listed: Shortlist, doubts: np.ndarray
+    ) -> tuple[_Candidates, Shapes]:
         """Warp the examples that looked nearest onto their queries."""
         cells = np.nonzero(np.isfinite(listed.distances))
         classes = self.classes[listed.examples[cells]]
@@ -188,8 +203,8 @@ class ElasticMatcher:
         return pairs._replace(ink=ink)
 
     def _costs(self, pairs: _Candidates) -> np.ndarray:
-        costs = self.weights[pairs.example] * (pairs.ink + pairs.overall)
-        return costs + (costs + NO_COST) * (pairs.factor - 1)
+        doubted = pairs.ink + (pairs.ink + NO_COST) * (pairs.factor - 1)
+        return self.weights[pairs.example] * (doubted + pairs.overall)
 
 
 def _near_the_best(

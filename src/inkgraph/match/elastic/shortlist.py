@@ -32,7 +32,8 @@ def shortlist(
 ) -> Shortlist:
     """Compare glances: `queries` has a row for each pose, and `classes` numbers each example's.
 
-    A class is further by its `class_penalties[query]`, and gets at most `places_a_class` places. Query i may not choose the example `barred[i]`.
+    A class is further by its `class_penalties[query]`, and gets at most `places_a_class` places.
+    Query i may not choose the example `barred[i]`.
     """
     shape = len(queries) // len(pose_penalties), places
     result = Shortlist(
@@ -41,7 +42,9 @@ def shortlist(
         np.zeros(shape, np.int64),
         np.full(class_penalties.shape, np.inf, np.float32),
     )
-    _fill(queries, pose_penalties, class_penalties, examples, classes, places_a_class, barred, result)
+    _fill(
+        queries, pose_penalties, class_penalties, examples, classes, places_a_class, barred, result
+    )
     return result
 
 

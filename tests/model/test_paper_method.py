@@ -120,4 +120,4 @@ def test_the_command_line(run, symbol_folder, tmp_path):
     assert "ring/1" in run("show", path)[1]
     assert run("show", path, "-o", page)[0] == 0
     assert "How ring/1 formed" in page.read_text("utf-8")
-    assert "“zed”" in run("explain", path, next((symbol_folder / "zed").iterdir()), "-o", page)[1]
+    assert "“zed”" in run("explain", path, next((symbol_folder / "zed").iterdir()))[1]

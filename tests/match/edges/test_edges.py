@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from inkgraph import ImageError
+from inkgraph.errors import ImageError
 from inkgraph.graph.patches import to_patches
 from inkgraph.ink.clean import Inks, to_inks
 from inkgraph.ink.distort import warp_by, wobbles

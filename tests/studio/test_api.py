@@ -47,7 +47,7 @@ def test_a_change_is_in_the_file_and_answers_are_the_librarys(client, path):
 
 
 def test_unreadable_files_are_named_and_the_rest_are_taught(client):
-    svg = b'<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0V9H9" fill="none"/></svg>'
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0V9H9V8H1V0"/></svg>'
     files = {"a.png": encoded(drawn.draw(drawn.ELL)), "b.SVG": base64.b64encode(svg).decode()}
     files |= {"notes.png": "bm90ZXM=", "blank.png": encoded(np.zeros((30, 30), np.uint8))}
     examples = [{"label": "ell", "name": name, "file": file} for name, file in files.items()]

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 
 const MAX_BYTES = 50e6;
 const SYMBOL_FILE =
-  /\.(png|jpe?g|jfif|tiff?|gif|bmp|webp|p[bgpn]m|hei[cf]|avif|svg|inkml|ndjson)$/i;
+  /\.(png|jpe?g|jfif|tiff?|gif|bmp|webp|p[bgpn]m|hei[cf]|avif|jp[2x]|j2k|svg|inkml|ndjson)$/i;
 const STRAY = /(^|\/)(\.|__MACOSX\/)/;
 
 // An entry is {file, path}, where the path starts at whatever was dropped or chosen.

@@ -117,7 +117,7 @@ def test_a_neighbour_that_reaches_into_the_box_is_left_out():
 @pytest.mark.parametrize("direction", ["ltr", "rtl"])
 def test_touching_symbols_get_a_cut_between_them(direction):
     four = SYMBOLS["four"]
-    page = read(row_of((50, [RING]), (200, four), (254, [RING]), (420, [RING])), direction)
+    page = read(row_of((50, [RING]), (200, four), (251, [RING]), (420, [RING])), direction)
     first, pair, last = page.symbols
     assert page.cuts(first) == page.cuts(last) == []
     wanted = [cover_of("four"), cover_of("ring")][:: 1 if direction == "ltr" else -1]
@@ -165,7 +165,7 @@ def test_symbols_in_the_cells_of_a_printed_table():
 def test_too_many_symbols_are_refused(monkeypatch):
     monkeypatch.setattr(page_module, "MAX_SYMBOLS", 10)
     with pytest.raises(ImageError, match="limit of 10 symbols"):
-        read(~page_of(3, 4)[0])
+        _ = read(~page_of(3, 4)[0]).rows
 
 
 DOT = [[(0.5, 0.95)]]

@@ -1,28 +1,35 @@
-"""A page of writing as rows of symbols."""
+"""A page of writing: its lines, and the symbols that spacing alone finds in them."""
 
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, get_args
+from functools import cached_property
+from typing import Literal, NamedTuple, cast, get_args
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from inkgraph.errors import ImageError, InkgraphError
 from inkgraph.formats.images import naming, read_frames
 from inkgraph.ink.drawing import Drawing, Source, grey_of, name_of, working_pixels
 from inkgraph.ink.page.cuts import cut_masks
-from inkgraph.ink.page.layout import Group, arrange
-from inkgraph.ink.page.page_ink import PageInk, page_ink
+from inkgraph.ink.page.given import given_rows
+from inkgraph.ink.page.layout import Row, lay_out
+from inkgraph.ink.page.line import Line, unrolled
+from inkgraph.ink.page.sheet import mapped
+from inkgraph.ink.page.symbols import group_marks
+from inkgraph.ink.page.writing import Writing, find_writing
 
 MAX_SYMBOLS = 20_000
+_PLAINLY = 0.35  # how much better marks must line up one way for the other not to be worth trying
 
 # Left to right, right to left, and top to bottom in columns that start at the left or right.
 Direction = Literal["ltr", "rtl", "ttb", "ttb-rtl"]
 
 
 class Box(NamedTuple):
-    """Pixels of the upright page, as Pillow's `crop` takes them."""
+    """Pixels of the user's image, as Pillow's `crop` takes them."""
 
     left: int
     top: int
@@ -37,45 +44,100 @@ class Symbol:
     box: Box
     drawing: Drawing
     ink: np.ndarray = field(repr=False, compare=False)  # what `Page.cuts` divides
+    corner: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)  # in the writing
 
 
 class Page:
-    """The symbols of one page, in reading order.
+    """The writing on one page, in reading order. Each part is worked out when it is first used.
 
     Attributes
     ----------
-    rows
-        A list of symbols for each row, or for each column. Empty if the page is blank.
     pixels
-        The upright page as 2-D uint8. Boxes refer to it.
+        The user's image as 2-D uint8. Boxes and outlines refer to it.
     name, number, direction
         The path as given (or ""), the page's place in its file from 1, and the reading order.
+    quarters
+        The quarter turns anticlockwise that are taken to set the writing upright.
     """
 
     def __init__(
-        self, pixels: np.ndarray, direction: Direction = "ltr", name: str = "", number: int = 1
+        self,
+        pixels: np.ndarray,
+        direction: Direction = "ltr",
+        name: str = "",
+        number: int = 1,
+        quarters: int = 0,
     ) -> None:
-        if direction not in get_args(Direction):
-            raise InkgraphError(f"direction is one of {get_args(Direction)}, not {direction!r}")
         self.pixels, self.direction, self.name, self.number = pixels, direction, name, number
-        self._columns = direction.startswith("ttb")
-        self._ink = page_ink(pixels)
-        self._factor = self._ink.factor if self._ink else 1
-        self._size = self._breadth = 0.0
-        self.rows = self._find_rows(self._ink) if self._ink and self._ink.kept.any() else []
+        self.quarters = quarters % 4
+        self._turn, self._columns = _turn(direction, quarters), direction.startswith("ttb")
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Every row, or every column, region by region. Empty if the page is blank."""
+        return [unrolled(self._writing, *row, self._columns) for row in self._layout[1]]
+
+    @cached_property
+    def rows(self) -> list[list[Symbol]]:
+        """The symbols of each of `lines`."""
+        along = -1 if self.direction == "rtl" else 1
+        return [[self._symbol(*self._cut_out(own)) for own in row[::along]] for row in self._groups]
 
     @property
     def symbols(self) -> list[Symbol]:
         """Every symbol, in reading order."""
         return [symbol for row in self.rows for symbol in row]
 
+    def turned(self, quarters: int) -> "Page":
+        """The same image, read after turning it anticlockwise. Boxes still refer to `pixels`."""
+        if quarters % 4 == 0:
+            return self
+        return Page(self.pixels, self.direction, self.name, self.number, self.quarters + quarters)
+
+    @property
+    def likely_turns(self) -> list[int]:
+        """The arguments of `turned` that are worth reading with, likeliest first."""
+        sideways = self._found.sideways if self._found else -1
+        turns = [0, 2] * (sideways < _PLAINLY), [1, 3] * (sideways > -_PLAINLY)
+        return turns[1] + turns[0] if sideways >= _PLAINLY else turns[0] + turns[1]
+
+    def lines_at(
+        self, places: Sequence[tuple[ArrayLike | None, ArrayLike | None]]
+    ) -> list[Line | None]:
+        """The line at each (outline, baseline), of which one may be None. None if it is blank."""
+        if self._found is None:
+            return [None] * len(places)
+        writing, rows = given_rows(self._found, places, self._columns)
+        return [unrolled(writing, *row, self._columns) if len(row.marks) else None for row in rows]
+
+    def drawing_at(self, box: Sequence[float]) -> Drawing:
+        """The drawing within (left, top, right, bottom), less any neighbour that pokes in."""
+        if len(box) != 4 or not np.isfinite(box).all():
+            raise ImageError("a box is four numbers: left, top, right and bottom")
+        if self._found:
+            writing = self._writing
+            limits = np.reshape(box, (2, 2)).clip(0, self.pixels.shape[::-1]).ravel()
+            corners = mapped(np.linalg.inv(writing.to_page), _corners(limits) - 0.5) + 0.5
+            corners = np.rint(corners).astype(int).clip(0, writing.dark.shape[::-1])
+            (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
+            labels = writing.marks.labels[top:bottom, left:right]
+            inside = np.bincount(labels.ravel(), minlength=len(writing.firm)) * writing.firm
+            own = inside > 0.4 * writing.marks.areas
+            own |= inside > 2 * inside[own].sum()  # the box takes part of a larger mark
+            if own.any():
+                return self._symbol(
+                    *self._cut_out(np.flatnonzero(own), (left, top, right, bottom))
+                ).drawing
+        raise ImageError(f"there is no ink in the box {tuple(box)}")
+
     def may_be_several(self, symbol: Symbol) -> bool:
         """Whether a symbol is broad enough to be two or more that touch."""
-        height, breadth = (symbol.ink.T if self._columns else symbol.ink).shape
-        if height > max(1.7 * self._size, 0.9 * breadth):  # a blot or a picture, not a pair
+        height, breadth = symbol.ink.shape
+        size, usual = self._sizes
+        if height > max(1.7 * size, 0.9 * breadth):  # a blot or a picture, not a pair
             return False
-        return breadth >= max(1.3 * self._breadth, 0.8 * self._size) or (
-            breadth >= 1.2 * height and height >= 0.5 * self._size
+        return breadth >= max(1.3 * usual, 0.8 * size) or (
+            breadth >= 1.2 * height and height >= 0.5 * size
         )
 
     def cuts(self, symbol: Symbol) -> list[tuple[Symbol, Symbol]]:
@@ -85,75 +147,114 @@ class Page:
         """
         if not self.may_be_several(symbol):
             return []
-        ink = symbol.ink.T if self._columns else symbol.ink
-        left, top = symbol.box.left // self._factor, symbol.box.top // self._factor
         pairs = []
-        for mask in cut_masks(ink, 0.2 * min(self._size, len(ink))):
-            first = mask.T if self._columns else ~mask if self.direction == "rtl" else mask
-            one, other = (self._trimmed(symbol.ink * side, left, top) for side in (first, ~first))
+        for mask in cut_masks(symbol.ink, 0.2 * min(self._sizes[0], len(symbol.ink))):
+            first = ~mask if self.direction == "rtl" else mask
+            one, other = (
+                self._symbol(symbol.ink * side, *symbol.corner) for side in (first, ~first)
+            )
             pairs.append((one, other))
         return pairs
 
-    def drawing_at(self, box: Sequence[float]) -> Drawing:
-        """The drawing within (left, top, right, bottom), less any neighbour that pokes in."""
-        height, width = self.pixels.shape
-        if len(box) != 4 or not np.isfinite(box).all():
-            raise ImageError("a box is four numbers: left, top, right and bottom")
-        corners = np.sort(np.reshape(box, (2, 2)), axis=0).clip(0, (width, height))
-        (left, top), (right, bottom) = np.rint(corners / self._factor).astype(int).tolist()
-        if self._ink:
-            labels = self._ink.marks.labels[top:bottom, left:right]
-            inside = np.bincount(labels.ravel(), minlength=len(self._ink.kept)) * self._ink.kept
-            own = inside > 0.4 * self._ink.marks.areas
-            own |= inside > 2 * inside[own].sum()  # the box takes part of a larger mark
-            ink = self._ink.shade[top:bottom, left:right] * own[labels]
-            if ink.any():
-                return self._trimmed(ink, left, top).drawing
-        raise ImageError(f"there is no ink in the box {tuple(box)}")
+    @cached_property
+    def _found(self) -> Writing | None:
+        with naming(self.name):
+            return find_writing(self.pixels, self._turn)
 
-    def _find_rows(self, ink: PageInk) -> list[list[Symbol]]:
-        marks = np.flatnonzero(ink.kept).tolist()
-        rows = arrange(ink.marks.boxes[marks], ink.size, self._columns)
-        groups = [group for row in rows for group in row]
-        if len(groups) > MAX_SYMBOLS:
-            raise ImageError(f"the page is over the limit of {MAX_SYMBOLS:,} symbols")
-        boxes = np.array([group.box for group in groups])
-        extents = boxes[:, 2:] - boxes[:, :2]
+    @cached_property
+    def _layout(self) -> tuple[Writing | None, list[Row]]:
+        if self._found is None:
+            return None, []
+        with naming(self.name):
+            writing, rows = lay_out(self._found, self.direction == "rtl")
+        if self.direction == "ttb-rtl":
+            rows = sorted(rows, key=lambda row: -row.region)[::-1]
+        return writing, rows
+
+    @property
+    def _writing(self) -> Writing:
+        return cast(Writing, self._layout[0])
+
+    @cached_property
+    def _groups(self) -> list[list[list[int]]]:
+        writing, rows = self._layout
+        if writing is None:
+            return []
+        groups = group_marks(
+            writing.marks, [row.marks for row in rows], writing.size, self._columns
+        )
+        with naming(self.name):
+            if sum(map(len, groups)) > MAX_SYMBOLS:
+                raise ImageError(f"the page is over the limit of {MAX_SYMBOLS:,} symbols")
+        return groups
+
+    @cached_property
+    def _sizes(self) -> tuple[float, float]:
+        """The longer side of a typical symbol, and its breadth along the line."""
+        boxes = [self._writing.marks.boxes[own] for row in self._groups for own in row]
+        if not boxes:
+            return self._writing.size, self._writing.size
+        extents = np.array([box[:, 2:].max(axis=0) - box[:, :2].min(axis=0) for box in boxes])
+        breadths, heights = extents.T
         # Symbols that touch make a broad box, so the medians alone would be too large.
-        tall = max(ink.size, np.median(extents[:, 1]))
-        self._size = float(min(np.median(extents.max(axis=1)), tall))
-        breadths = extents[:, int(self._columns)]
-        narrow = breadths[breadths <= extents[:, int(not self._columns)]]
-        self._breadth = float(np.median(narrow if len(narrow) else breadths))
-        along = -1 if self.direction == "rtl" else 1
-        across = -1 if self.direction == "ttb-rtl" else 1
-        return [[self._cut_out(ink, marks, g) for g in row[::along]] for row in rows[::across]]
+        size = min(np.median(extents.max(axis=1)), max(self._writing.size, np.median(heights)))
+        narrow = breadths[breadths <= heights]
+        return float(size), float(np.median(narrow if len(narrow) else breadths))
 
-    def _cut_out(self, ink: PageInk, marks: list[int], group: Group) -> Symbol:
-        window = np.s_[group.top : group.bottom, group.left : group.right]
-        labels = ink.marks.labels[window]
-        own = labels == marks[group.marks[0]]
-        if len(group.marks) > 1:
-            own = np.isin(labels, [marks[i] for i in group.marks])
-        return self._symbol(ink.shade[window] * own, group.left, group.top)
-
-    def _trimmed(self, ink: np.ndarray, left: int, top: int) -> Symbol:
-        x, y, width, height = cv2.boundingRect(ink)
-        return self._symbol(ink[y : y + height, x : x + width], left + x, top + y)
+    def _cut_out(
+        self, own: ArrayLike, within: ArrayLike | None = None
+    ) -> tuple[np.ndarray, int, int]:
+        boxes = self._writing.marks.boxes[np.asarray(own)]
+        box = np.array([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
+        left, top, right, bottom = (
+            (box if within is None else box.clip(*np.reshape(within, (2, 2)))).ravel().tolist()
+        )
+        return self._writing.ink_of(np.asarray(own), (left, top, right, bottom)), left, top
 
     def _symbol(self, ink: np.ndarray, left: int, top: int) -> Symbol:
-        """`ink` fills its box, whose corner is given at the working resolution."""
-        height, width = ink.shape
-        pixels = np.invert(cv2.copyMakeBorder(ink, 2, 2, 2, 2, cv2.BORDER_CONSTANT))
-        size = round(max(height, width) / self._size, 3) if self._size else None
-        box = Box(*[self._factor * edge for edge in (left, top, left + width, top + height)])
-        return Symbol(box, Drawing(self.name, working_pixels(pixels), size=size), ink)
+        """The symbol of `ink`, whose corner is given in the writing."""
+        x, y, width, height = cv2.boundingRect(ink)
+        ink, left, top = ink[y : y + height, x : x + width], left + x, top + y
+        hull = cv2.convexHull(cv2.findNonZero(ink)).reshape(-1, 1, 2) + _corners(
+            [-0.5, -0.5, 0.5, 0.5]
+        )
+        points = mapped(self._writing.to_page, hull.reshape(-1, 2) + np.array([left, top])) + 0.5
+        points = np.rint(points).astype(int).clip(0, self.pixels.shape[::-1])
+        box = Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+        pixels = np.invert(np.pad(_upright(ink, self.direction), 2))
+        size = round(max(height, width) / self._sizes[0], 3)
+        return Symbol(box, Drawing(self.name, working_pixels(pixels), size=size), ink, (left, top))
+
+
+def line_of(pixels: np.ndarray, direction: Direction = "ltr") -> Line | None:
+    """The line of a grey image that is known to hold just one, or None if it is blank."""
+    writing = find_writing(pixels, _turn(direction, 0), whole=False)
+    if writing is None:
+        return None
+    writing, rows = lay_out(writing, backwards=False, single=True)
+    return unrolled(writing, *rows[0], direction.startswith("ttb")) if rows else None
 
 
 def read_pages(source: Source, direction: Direction = "ltr") -> Iterator[Page]:
-    """Each page of an image file, PIL image or array. Only a TIFF file can have several."""
+    """Each page of an image file, PIL image or array. A TIFF or PDF file can have several."""
     name = name_of(source)
     with naming(name):
         is_file = isinstance(source, str | os.PathLike)
         for number, pixels in enumerate(read_frames(name) if is_file else [grey_of(source)], 1):
             yield Page(pixels, direction, name, number)
+
+
+def _turn(direction: Direction, quarters: int) -> np.ndarray:
+    """The 2 × 2 map after which lines run across, and follow one another downwards."""
+    if direction not in get_args(Direction):
+        raise InkgraphError(f"direction is one of {get_args(Direction)}, not {direction!r}")
+    turn = np.linalg.matrix_power(np.array([(0, 1), (-1, 0)]), quarters % 4)
+    return turn[::-1] if direction.startswith("ttb") else turn
+
+
+def _upright(ink: np.ndarray, direction: Direction) -> np.ndarray:
+    return ink.T if direction.startswith("ttb") else ink
+
+
+def _corners(box: ArrayLike) -> np.ndarray:
+    return np.asarray(box, float)[[[0, 1], [2, 1], [2, 3], [0, 3]]]

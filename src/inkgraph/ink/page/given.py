@@ -1,0 +1,47 @@
+"""Rows where a PAGE or ALTO file says that they are."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from inkgraph.ink.page.layout import Row, cut_apart
+from inkgraph.ink.page.sheet import mapped
+from inkgraph.ink.page.spines import Spine, share_out
+from inkgraph.ink.page.writing import Writing
+
+_ABOVE, _BELOW = 1.4, 0.4  # symbol sizes from a baseline, where a line has no outline
+
+
+def given_rows(
+    writing: Writing, places: Sequence[tuple[ArrayLike | None, ArrayLike | None]], columns: bool
+) -> tuple[Writing, list[Row]]:
+    """A row for each (outline, baseline), and `writing` with the marks that join two cut apart."""
+    marks, size, inward = writing.marks, writing.size, np.linalg.inv(writing.to_page)
+    rows = []
+    for outline, baseline in places:
+        given = mapped(inward, np.asarray(baseline if outline is None else outline, float) - 0.5)
+        if outline is None:
+            above, below = np.array([1, 1] if columns else [_ABOVE, _BELOW]) * size
+            down = np.array([0, 1])
+            given = np.vstack([given - down * above, given[::-1] + down * below])
+        inside = _ink_within(writing, given)
+        own = np.flatnonzero(inside > np.minimum(0.5 * marks.areas, size**2 / 8))
+        body = own[(inside[own] > 0.7 * marks.areas[own]) & (marks.lengths[own] > size / 2)]
+        if not len(own):
+            rows.append(Row(Spine(own, np.zeros(2), np.zeros(2), size, 0, 0), own, 1))
+            continue
+        spine = Spine.through(marks, body if len(body) else own, size)
+        crossed = share_out(marks, own, [spine], 0)[0] & (inside[own] > 0.25 * marks.areas[own])
+        rows.append(Row(spine, own[crossed | (inside[own] > 0.5 * marks.areas[own])], 1))
+    return cut_apart(writing, rows)
+
+
+def _ink_within(writing: Writing, outline: np.ndarray) -> np.ndarray:
+    """For each mark of ink, how many of its pixels are within `outline`."""
+    points = np.rint(outline).clip(0, np.array(writing.dark.shape[::-1]) - 1).astype(np.int32)
+    left, top, width, height = cv2.boundingRect(points)
+    mask = cv2.fillPoly(np.zeros((height, width), np.uint8), [points - (left, top)], 1)
+    labels = writing.marks.labels[top : top + height, left : left + width][mask > 0]
+    return np.bincount(labels, minlength=len(writing.firm)) * writing.firm

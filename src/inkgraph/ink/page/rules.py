@@ -1,0 +1,194 @@
+"""Ruling, underlines, table grids and form boxes: traced, and lifted from under the writing."""
+
+import cv2
+import numpy as np
+
+from inkgraph.ink.page.marks import Marks
+from inkgraph.ink.page.paper import Darkness
+from inkgraph.kernels import inner_kernel, kernel
+
+_SHORTEST = 4.5  # symbol sizes. Shorter lines are strokes, unless they make a frame
+_THICKEST = 0.6  # symbol sizes
+_STEEPEST = 0.3
+_SLENDER = 12  # a rule is this many times as long as it is broad
+_BARE = 0.55  # at least this share of a rule has no writing on it
+
+
+def lift_rules(dark: Darkness, marks: Marks, size: float) -> np.ndarray | None:
+    """Erase the rules from `dark`, but not where a stroke meets them. Gives a mask of them."""
+    image, ruled = dark.image, None
+    height, width = image.shape
+    # In a cropped line, an underline can be no longer than the crop.
+    across = min(_SHORTEST * size, max(0.8 * width, 2 * size))
+    jobs: list[tuple[tuple[slice, slice], float, float]] = (
+        [(np.s_[:, :], across, _SHORTEST * size)] if marks.lengths.max() > 0.6 * across else []
+    )
+    for left, top, right, bottom in marks.boxes[_frames(marks, size)].tolist():
+        side = 0.8 * min(right - left, bottom - top)
+        jobs.append((np.s_[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2], side, side))
+    before = image.copy() if len(jobs) > 1 else image
+    for window, across, down in jobs:
+        part, thickest = before[window], max(3, round(_THICKEST * size))
+        upright, level = np.zeros_like(part, order="C"), np.zeros_like(part.T, order="C")
+        least = dark.least * 2 // 3
+        found = down < height and _trace(np.ascontiguousarray(part), least, down, thickest, upright)
+        if _trace(cv2.transpose(part), least, across, thickest, level) or found:
+            across_page = cv2.transpose(level)
+            # Where two rules cross, each takes the other for a stroke.
+            either = upright | across_page
+            image[window] *= (either < _RULE) & (upright & across_page & _CROSSED == 0)
+            ruled = np.zeros(image.shape, bool) if ruled is None else ruled
+            ruled[window] |= either > 0
+    return ruled
+
+
+def _frames(marks: Marks, size: float) -> list[int]:
+    """Marks that are oblong, larger than a symbol, and have other marks within them."""
+    frames = []
+    for mark in np.flatnonzero(np.minimum(marks.widths, marks.heights) > 1.25 * size):
+        left, top, right, bottom = box = marks.boxes[mark]
+        within = (marks.boxes[:, :2] > box[:2]) & (marks.boxes[:, 2:] < box[2:])
+        if (within.all(axis=1) & (marks.lengths > size / 2)).any():
+            own = (marks.labels[top:bottom, left:right] == mark).view(np.uint8)
+            outline = cv2.findContours(own, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0]
+            if cv2.contourArea(outline) > 0.85 * np.prod(cv2.minAreaRect(outline)[1]):
+                frames.append(int(mark))
+    return frames
+
+
+_BESIDE, _CROSSED, _RULE = 1, 2, 4
+_COURSE, _MIDDLE, _BREADTH, _DEPTH, _MASS = range(5)  # of a path, in each row
+
+
+@kernel
+def _trace(dark: np.ndarray, least: int, shortest: float, thickest: int, found: np.ndarray) -> bool:
+    """Mark in `found` the rules that run down `dark`."""
+    height, width = dark.shape
+    seen = np.zeros((height, width), np.bool_)
+    path = np.empty((height, 5))
+    any_found = False
+    for top in range(0, height, int(shortest / 4) + 1):
+        x = 0
+        while x < width:
+            if dark[top, x] <= least:
+                x += 1
+                continue
+            start, stop, _ = _run(dark[top], x, least, thickest)
+            if stop - start <= thickest and not seen[top, (start + stop) // 2]:
+                middle = (start + stop - 1) / 2
+                last = _follow(dark, least, thickest, top, 1, middle, stop - start, path, seen)
+                if last - top > shortest / 4:
+                    first = _follow(
+                        dark, least, thickest, top, -1, middle, stop - start, path, seen
+                    )
+                    if last - first >= shortest:
+                        rows = slice(first, last + 1)
+                        any_found |= _mark(dark[rows], path[rows], thickest, found[rows])
+            x = max(stop, x + 1)
+    return any_found
+
+
+@inner_kernel
+def _run(row: np.ndarray, x: int, least: int, longest: int) -> tuple[int, int, int]:
+    """The stretch around `x` that is at least half as dark as its darkest, and that darkness."""
+    start, stop, depth = x, x + 1, row[x]
+    while stop < len(row) and stop - x <= longest and row[stop] > max(least, depth // 2):
+        depth = max(depth, row[stop])
+        stop += 1
+    while start > 0 and x - start <= longest and row[start - 1] > max(least, depth // 2):
+        start -= 1
+        depth = max(depth, row[start])
+    while row[start] < depth // 2:
+        start += 1
+    while row[stop - 1] < depth // 2:
+        stop -= 1
+    return start, stop, depth
+
+
+@inner_kernel
+def _follow(
+    dark: np.ndarray,
+    least: int,
+    thickest: int,
+    y: int,
+    step: int,
+    middle: float,
+    breadth: float,
+    path: np.ndarray,
+    seen: np.ndarray,
+) -> int:
+    """Go along a thin line, straight on through gaps and strokes. Returns its last row."""
+    slope, last, gap, clear, hidden = 0.0, y, 0, 0, 0
+    while 0 <= y < len(dark) and -1 < middle < dark.shape[1] and gap <= thickest // 3 + 1:
+        x = min(max(int(middle + 0.5), 0), dark.shape[1] - 1)
+        for beside in (max(x - 1, 0), min(x + 1, dark.shape[1] - 1)):
+            if dark[y, x] <= least < dark[y, beside]:
+                x = beside
+        path[y] = 0
+        path[y, _COURSE] = path[y, _MIDDLE] = middle
+        gap += 1
+        if dark[y, x] > least:
+            start, stop, path[y, _DEPTH] = _run(dark[y], x, least, thickest)
+            for inked in range(max(start - 1, 0), min(stop + 1, dark.shape[1])):
+                path[y, _MASS] += dark[y, inked]
+            path[y, _BREADTH], path[y, _MIDDLE] = stop - start, (start + stop - 1) / 2
+            gap, last, off = 0, y, path[y, _MIDDLE] - middle
+            if stop - start <= min(1.4 * breadth + 1, thickest) and abs(off) <= 1 + breadth / 3:
+                clear += 1
+                seen[y, start:stop] = True
+                middle += 0.3 * off
+                slope = min(max(slope + 0.02 * off, -_STEEPEST), _STEEPEST)
+                breadth += 0.1 * (stop - start - breadth)
+            else:
+                hidden += 1
+                if hidden > 2 * clear + 3 * thickest:
+                    break
+        middle += slope
+        y += step
+    return last
+
+
+@kernel
+def _mark(dark: np.ndarray, path: np.ndarray, thickest: int, found: np.ndarray) -> bool:
+    """If `path` is a rule, mark it: as bare, or as crossed where it holds more ink than usual."""
+    breadth, mass, darkest = (
+        _median(path[:, _BREADTH]),
+        _median(path[:, _MASS]),
+        1.5 * _median(path[:, _DEPTH]) + 20,
+    )
+    uneven = _median(np.abs(path[:, _MASS] - mass))
+    most = mass + min(max(4 * uneven, 0.2 * mass), mass)
+    bare, last, span = 0, len(path) - 1, min(2 * thickest, len(path) // 4 + 1)
+    for y in range(len(path)):
+        before, after = max(y - span, 0), min(y + span, last)
+        rise = (path[after, _COURSE] - path[before, _COURSE]) / (after - before)
+        off = path[y, _MIDDLE] - path[before, _COURSE] - rise * (y - before)
+        bare += abs(off) <= 0.8 + 0.1 * breadth and mass / 2 < path[y, _MASS] < 1.5 * mass
+    if breadth > min(thickest, len(path) / _SLENDER) or bare < _BARE * len(path):
+        return False
+    for y in range(len(path)):
+        middle, reach, state = path[y, _COURSE], breadth / 2 + 1, _CROSSED
+        if path[y, _MASS] <= most:
+            middle, reach, state = (
+                path[y, _MIDDLE],
+                0.7 * min(max(breadth, path[y, _BREADTH]), 2 * breadth) + 1,
+                _RULE,
+            )
+        for x in range(
+            max(int(middle - reach - 1), 0), min(int(middle + reach + 3), found.shape[1])
+        ):
+            if dark[y, x] <= darkest:
+                found[y, x] |= state if abs(x - middle) <= reach else _BESIDE
+    return True
+
+
+@kernel
+def _median(values: np.ndarray) -> float:
+    """By bisection, which compiles many times faster than NumPy's."""
+    low, high = -1, 1 << 16
+    while high - low > 1:
+        middle, below = (low + high) // 2, 0
+        for value in values:
+            below += value <= middle
+        low, high = (middle, high) if 2 * below < len(values) else (low, middle)
+    return high

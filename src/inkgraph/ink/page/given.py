@@ -21,6 +21,12 @@ def given_rows(
     marks, size, inward = writing.marks, writing.size, np.linalg.inv(writing.to_page)
     rows = []
     for outline, baseline in places:
+        nowhere = Row(
+            Spine(np.zeros(0, int), np.zeros(2), np.zeros(2), size, 0, 0), np.zeros(0, int), 1
+        )
+        if outline is None and baseline is None:
+            rows.append(nowhere)
+            continue
         given = mapped(inward, np.asarray(baseline if outline is None else outline, float) - 0.5)
         if outline is None:
             above, below = np.array([1, 1] if columns else [_ABOVE, _BELOW]) * size
@@ -30,7 +36,7 @@ def given_rows(
         own = np.flatnonzero(inside > np.minimum(0.5 * marks.areas, size**2 / 8))
         body = own[(inside[own] > 0.7 * marks.areas[own]) & (marks.lengths[own] > size / 2)]
         if not len(own):
-            rows.append(Row(Spine(own, np.zeros(2), np.zeros(2), size, 0, 0), own, 1))
+            rows.append(nowhere)
             continue
         spine = Spine.through(marks, body if len(body) else own, size)
         crossed = share_out(marks, own, [spine], 0)[0] & (inside[own] > 0.25 * marks.areas[own])

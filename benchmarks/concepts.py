@@ -10,7 +10,7 @@ import numpy as np
 from datasets import split_episodes, tasks
 
 from inkgraph import ConceptClassifier
-from inkgraph.match.elastic.matcher import ElasticMatcher
+from inkgraph.match.fused import FusedMatcher
 
 HEADINGS = ("Concepts a class", "Concepts alone", "Examples alone", "Both", "Both, one mislabelled")
 
@@ -19,7 +19,7 @@ def scores(episode, rng):
     model = ConceptClassifier().fit(episode.examples, episode.labels)
     whole, queries = model.recogniser_.matcher, model.recogniser_.graphs(episode.queries)
     parts = whole.templates.concepts_alone(), whole.templates.examples_alone()
-    matchers = [*(ElasticMatcher(part, whole.rotate, whole.mirror) for part in parts), whole]
+    matchers = [*(FusedMatcher(part) for part in parts), whole]
     right = [model.classes_[m.rank(queries).winners()] == episode.truth for m in matchers]
     labels, wrong = episode.labels.copy(), rng.integers(len(episode.labels))
     labels[wrong] = rng.choice(np.setdiff1d(labels, labels[wrong]))

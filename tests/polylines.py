@@ -24,6 +24,5 @@ def graph_of(*strokes, extent=1.0):
     frame[g.EXTENT] = extent
     joins = np.array([[points.index(point) for point in line] for line in lines], np.int32)
     traits = np.zeros(len(g.TRAITS), np.float32)
-    return Graph(
-        np.array(points, np.float32), joins, pieces, traits, frame, np.zeros((32, 32), np.uint8)
-    )
+    patch, flow = np.zeros((32, 32), np.uint8), np.zeros(32, np.float32)
+    return Graph(np.array(points, np.float32), joins, pieces, traits, frame, patch, flow)

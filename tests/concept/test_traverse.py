@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from polylines import graph_of
 
-from inkgraph.concept.fold import Folding, fold
+from inkgraph.concept.fold import Folding, final_draft, fold
 from inkgraph.concept.ranges import Range, summarise
 from inkgraph.concept.traverse import (
     correspond_by_traversal,
@@ -121,7 +121,7 @@ def test_the_ranges_of_section_v_f():
         graph_of([top, a, b, (0.2, 0.9)], [a, (1, -0.6)], [b, (1, -0.2)]),
         graph_of([top, (-0.5, 0.7)]),
     ]
-    summary = summarise(fold(samples, STRICT)[-1].draft, samples)
+    summary = summarise(final_draft(samples, STRICT), samples)
     end, line = summary.points[1].attributes, summary.lines[0].attributes
     assert end["normalized_x"] == pytest.approx(Range(-0.7, 0.2, -0.33), abs=0.005)
     assert end["normalized_y"] == pytest.approx(Range(0.3, 0.9, 0.63), abs=0.005)

@@ -1,7 +1,9 @@
 import pickle
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import drawn
+import joblib
 import numpy as np
 import pytest
 from sklearn.base import clone
@@ -10,7 +12,9 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+import inkgraph
 from inkgraph import ConceptClassifier, InkgraphError
+from inkgraph.model import recogniser
 
 
 def assert_same(model, other, images):
@@ -120,3 +124,41 @@ def test_it_works_with_the_rest_of_scikit_learn(digit_model, taught_digits):
     search = GridSearchCV(ConceptClassifier(), {"rotate": [True, False]}, cv=2).fit(images, labels)
     assert search.best_params_ == {"rotate": False}
     assert_same(pickle.loads(pickle.dumps(digit_model)), digit_model, images)
+
+
+def test_numpy_booleans_are_settings():
+    grid = {"rotate": np.array([False, True])}
+    search = GridSearchCV(ConceptClassifier(), grid, cv=2, error_score="raise")
+    assert search.fit(*drawn.examples(each=2)).best_score_ > 0.9
+
+
+def test_announced_classes_have_a_column_before_they_are_taught():
+    images, labels = drawn.examples({"b": drawn.RING, "d": drawn.ZED}, each=1)
+    model = ConceptClassifier().partial_fit(images, labels, classes=list("abcd"))
+    assert model.classes_.tolist() == list("abcd")
+    assert model.predict_proba(images).round().tolist() == [[0, 1, 0, 0], [0, 0, 0, 1]]
+    assert model.partial_fit([drawn.draw(drawn.ELL)], ["c"]).predict(images).tolist() == ["b", "d"]
+    assert model.forget(["a", "c"]).classes_.tolist() == ["b", "d"]
+    with pytest.raises(inkgraph.InkgraphError, match="not a mix"):
+        model.partial_fit(images, labels, classes=[1])
+    assert model.partial_fit(images, labels, list("xy")).fit(images, labels).classes_.size == 2
+
+
+def test_joblib_sets_the_threads_unless_n_jobs_does(monkeypatch):
+    (images, labels), asked = drawn.examples(each=1), []
+    monkeypatch.setattr(recogniser, "thread_count", lambda n_jobs: asked.append(n_jobs) or 1)
+    with joblib.parallel_config(n_jobs=3):
+        ConceptClassifier().fit(images, labels).predict(images)
+        ConceptClassifier(n_jobs=2).fit(images, labels).predict(images)
+    assert asked == [3, 3, 2, 2]
+
+
+def test_memory_is_linear_in_the_examples_of_a_class(other_digits):
+    ones, peaks = other_digits[0][other_digits[1] == 1], []
+    for count in (10, 150, 1500):
+        tracemalloc.start()
+        model = ConceptClassifier().fit(np.resize(ones, (count, 28, 28)), [1] * count)
+        assert all(concept.history for concept in model.concepts_)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < 12 * peaks[1]

@@ -5,6 +5,7 @@ import numpy as np
 from PIL import Image
 
 from inkgraph import ConceptClassifier, audit
+from inkgraph.tasks.neighbours import REFERENCES
 
 
 def audited(images, labels):
@@ -53,3 +54,29 @@ def test_a_class_of_one_example_most_needs_another():
 def test_a_model_of_one_example():
     found = audited([drawn.draw(drawn.ELL)], ["ell"])
     assert (found.accuracy, found.mislabelled, found.alike) == (None, [], [])
+
+
+def test_wrong_labels_are_found_among_three_examples_a_class(taught_digits):
+    rows = np.concatenate([np.flatnonzero(taught_digits[1] == d)[:3] for d in (0, 1, 4)])
+    images, labels = (column[rows] for column in taught_digits)
+    planted = [(i, other) for i in range(9) for other in {0, 1, 4} - {labels[i]}]
+    found = [audited(images, np.where(np.arange(9) == i, to, labels)) for i, to in planted]
+    named = [[s.example for s in each.mislabelled] for each in found]
+    assert sum(suspects == [i] for suspects, (i, _) in zip(named, planted, strict=True)) >= 17
+
+
+def test_every_misread_example_is_named(other_digits, run, tmp_path):
+    model = ConceptClassifier().fit(other_digits[0][::25], other_digits[1][::25])
+    found = audit(model)
+    misread = [i for (true, given), cell in found.confusion.items() if true != given for i in cell]
+    assert sorted(s.example for s in found.mislabelled + found.misread) == sorted(misread) != []
+    model.save(tmp_path / "model.json")
+    assert "mislabelled: none" not in run("audit", tmp_path / "model.json")[1]
+
+
+def test_a_large_class_is_compared_with_a_sample_and_its_duplicates_are_still_found(other_digits):
+    images, labels = (column[other_digits[1] % 8 == 0] for column in other_digits)
+    found = audited([*images, images[1]], [*labels, labels[1]])
+    assert np.bincount(labels).max() > REFERENCES
+    assert [1, len(images)] in found.duplicates
+    assert found.accuracy > 0.97

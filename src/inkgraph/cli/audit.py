@@ -25,11 +25,15 @@ def audit(
         return
     if found.accuracy is not None:
         print(f"Left out one at a time, {found.accuracy:.1%} of the examples are read rightly.\n")
-    _section(
-        "Probably mislabelled",
-        ("example", "label", "looks like", "cost as that", "cost as its label"),
-        [(found.name(example), *rest) for example, *rest in found.mislabelled],
+    columns = ("example", "label", "looks like", "cost as that", "cost as its label")
+    wrong, misread = (
+        [(found.name(example), *rest) for example, *rest in suspects]
+        for suspects in (found.mislabelled, found.misread)
     )
+    if wrong or not misread:
+        _section("Probably mislabelled", columns, wrong)
+    if misread:
+        _section("Misread when left out, so check their labels", columns, misread)
     _section(
         "Duplicates",
         ("group", "example", "label"),

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from inkgraph.concept.augment import distorted_copies
-from inkgraph.concept.fold import Folding, Step, fold
+from inkgraph.concept.fold import Folding, Step, final_draft, fold
 from inkgraph.concept.ranges import Summary, summarise
 from inkgraph.formats.images import naming
 from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.ink.drawing import Drawing
-from inkgraph.match.matcher import Templates
+from inkgraph.match.matcher import Manner, Templates
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,12 @@ class Example:
         return other
 
 
+def views_of(examples: Sequence[Example], silhouettes: bool) -> list[Graphs]:
+    """Examples as a matcher takes its queries: their strokes, and perhaps their outlines."""
+    views = (False, True) if silhouettes else (False,)
+    return [Graphs.join([e.viewed(outlined).graph for e in examples]) for outlined in views]
+
+
 class Sample(NamedTuple):
     """A graph as it is folded in: an example's own, or that of a distorted copy."""
 
@@ -51,8 +57,10 @@ class Sample(NamedTuple):
 
 
 def to_samples(examples: Sequence[Example], folding: Folding) -> list[Sample]:
-    """Each example followed by its copies, normalised."""
+    """Each example that is folded in, followed by its copies, normalised."""
     samples = []
+    if folding.most and len(examples) > folding.most:
+        examples = [examples[i * len(examples) // folding.most] for i in range(folding.most)]
     for example in examples:
         copies = distorted_copies(example.drawing, example.graph, folding.copies)
         graphs = [example.graph, *copies]
@@ -72,11 +80,14 @@ class Concept:
     style
         The name that the user gave, or "1", "2", ... within the class.
     examples
-        In the order in which they were folded in. The first is the seed.
+        In the order in which they were folded in. The first is the seed. Of a large style,
+        an even sample is folded in.
     graph
         The parts with enough support, at their mean positions.
     bounds
         `summary` as a table, if the method matches by ranges.
+    manner
+        Whether its class may turn or mirror, and whether it is a silhouette.
     """
 
     style: str
@@ -84,11 +95,12 @@ class Concept:
     graph: Graph
     folding: Folding = field(repr=False)
     bounds: np.ndarray | None = field(default=None, repr=False)
+    manner: Manner = field(default=Manner(), repr=False)
 
     @classmethod
     def of(cls, style: str, examples: Sequence[Example], folding: Folding) -> "Concept":
         graphs = [sample.graph for sample in to_samples(examples, folding)]
-        draft = fold(graphs, folding)[-1].draft
+        draft = final_draft(graphs, folding)
         bounds = summarise(draft, graphs).bounds() if folding.bounded else None
         return cls(style, tuple(examples), draft.graph, folding, bounds)
 
@@ -113,7 +125,8 @@ class Concept:
     @cached_property
     def summary(self) -> Summary:
         """The ranges, agreed categories and support of the graph, its Points and its Lines."""
-        return summarise(self.history[-1].draft, [sample.graph for sample in self.samples])
+        graphs = [sample.graph for sample in self.samples]
+        return summarise(final_draft(graphs, self.folding), graphs)
 
 
 def to_templates(concepts: Sequence[Concept], class_of: Sequence[int]) -> Templates:
@@ -124,4 +137,5 @@ def to_templates(concepts: Sequence[Concept], class_of: Sequence[int]) -> Templa
         np.repeat(np.arange(len(concepts)), [len(concept.examples) for concept in concepts]),
         np.array(class_of, np.int64),
         tuple(concept.bounds for concept in concepts if concept.bounds is not None),
+        tuple({c: concept.manner for c, concept in zip(class_of, concepts, strict=True)}.values()),
     )

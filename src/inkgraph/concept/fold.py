@@ -1,6 +1,7 @@
 """Folding examples into a concept graph, one at a time."""
 
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,17 +21,14 @@ class Folding(NamedTuple):
     copies: int = 0  # distorted copies of each example, folded in after it
     normalise: Callable[[Graph], Graph] | None = None
     bounded: bool = False  # whether matching will read the ranges
+    most: int | None = None  # examples that are folded in, evenly chosen
 
 
 class Step(NamedTuple):
     """The concept after one more example, and what that example caused to be removed."""
 
-    draft: Draft
+    graph: Graph
     reductions: list[Reduction]
-
-    @property
-    def graph(self) -> Graph:
-        return self.draft.graph
 
 
 def fold(graphs: Sequence[Graph], folding: Folding) -> list[Step]:
@@ -38,13 +36,21 @@ def fold(graphs: Sequence[Graph], folding: Folding) -> list[Step]:
 
     A part goes as soon as it can no longer reach its support, so the graph only ever gets simpler.
     """
+    return [Step(draft.graph, reductions) for draft, reductions in _drafts(graphs, folding)]
+
+
+def final_draft(graphs: Sequence[Graph], folding: Folding) -> Draft:
+    """What `fold` ends with. Each draft remembers every example, so the others are not kept."""
+    return deque(_drafts(graphs, folding), maxlen=1)[0][0]
+
+
+def _drafts(graphs: Sequence[Graph], folding: Folding) -> Iterator[tuple[Draft, list[Reduction]]]:
     allowed_misses = int(len(graphs) * (1 - folding.support))
-    steps = [Step(Draft.seeded(graphs[0]), [])]
+    yield (draft := Draft.seeded(graphs[0])), []
     for graph in graphs[1:]:
-        draft = steps[-1].draft
         merged = _merge(draft, folding.correspond(draft.graph, graph))
-        steps.append(Step(*reduce(merged, allowed_misses)))
-    return steps
+        draft, reductions = reduce(merged, allowed_misses)
+        yield draft, reductions
 
 
 def _merge(draft: Draft, pairing: Pairing) -> Draft:

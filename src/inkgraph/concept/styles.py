@@ -12,7 +12,7 @@ from inkgraph.graph.graph import Graphs
 from inkgraph.match.elastic.pairwise import elastic_costs
 
 UNLIKE = 0.14  # groups of examples that cost more than this to match, on average, are two styles
-LANDMARKS = 64  # styles are found among this many examples; the others join the nearest
+LANDMARKS = 64  # styles are found among this many examples; the others join the nearest seed
 
 Grouping = Callable[[Sequence[Example]], list[list[Example]]]
 
@@ -35,17 +35,18 @@ def find_styles(examples: Sequence[Example]) -> list[list[Example]]:
         return [list(examples)] if examples else []
     landmarks = np.arange(0, len(examples), -(-len(examples) // LANDMARKS))
     graphs = Graphs.join([example.graph for example in examples])
-    costs = elastic_costs(graphs, np.arange(len(examples))[:, None], landmarks)
-    clusters = _cluster(costs[landmarks], most=isqrt(len(examples)) + 2)
-    style = np.column_stack([costs[:, cluster].mean(axis=1) for cluster in clusters]).argmin(axis=1)
+    costs, (i, j) = np.zeros((len(landmarks),) * 2), np.triu_indices(len(landmarks), 1)
+    costs[i, j] = costs[j, i] = elastic_costs(graphs, landmarks[i], landmarks[j])
+    clusters = _cluster(costs, most=isqrt(len(landmarks)) + 2)
+    seeds = landmarks[[c[costs[np.ix_(c, c)].sum(axis=1).argmin()] for c in map(sorted, clusters)]]
+    style = np.full(len(examples), -1)
     for number, cluster in enumerate(clusters):
         style[landmarks[cluster]] = number
-    groups = []
-    for number, cluster in enumerate(clusters):
-        members = np.flatnonzero(style == number)
-        seed = members[costs[members][:, cluster].sum(axis=1).argmin()]
-        groups.append([examples[i] for i in np.r_[seed, members[members != seed]]])
-    return groups
+    if len(others := np.flatnonzero(style < 0)):
+        style[others] = elastic_costs(graphs, others[:, None], seeds).argmin(axis=1)
+    style[seeds] = -1
+    members = (np.r_[seed, np.flatnonzero(style == number)] for number, seed in enumerate(seeds))
+    return [[examples[i] for i in group] for group in members]
 
 
 def _cluster(costs: np.ndarray, most: int) -> list[list[int]]:

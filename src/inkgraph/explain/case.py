@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.explain.decision import Decision
 from inkgraph.graph.graph import Graph
@@ -41,3 +43,4 @@ class Reasons(Decision):
     runner_up: Case | None = field(repr=False)
     drawing: Drawing = field(repr=False)
     graph: Graph = field(repr=False)
+    edges: np.ndarray = field(repr=False, compare=False)

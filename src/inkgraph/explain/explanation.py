@@ -24,6 +24,9 @@ class Explanation(Reasons):
         The case for the label, and for the next best or the one asked about (None with one class).
     drawing, graph
         The query as it was given, and as it was understood.
+    edges : (spots, 3)
+        x and y in the graph, and how much the edges of the grey ink there favour the winner over
+        the runner-up: the log of a cost ratio, negative where they favour the runner-up.
     """
 
     @property
@@ -51,6 +54,7 @@ class Explanation(Reasons):
             "sentences": self.sentences,
             "alternatives": [alternative._asdict() for alternative in self.alternatives],
             "runner_up": self.runner_up and self._case_dict(self.runner_up),
+            "edges": np.c_[self.in_pixels(self.edges[:, :2]), self.edges[:, 2]].round(4).tolist(),
             "graph": self.graph.to_dict(),
         }
 
@@ -58,7 +62,7 @@ class Explanation(Reasons):
         return json.dumps(self.to_dict())
 
     def to_svg(self) -> str:
-        """The query over the aligned concept, for the winner and the runner-up."""
+        """The query over the aligned concept, for the winner and the runner-up, and the edges."""
         return pictures.explanation_picture(self)
 
     def to_html(self) -> str:

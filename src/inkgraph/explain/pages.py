@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from inkgraph.concept.ranges import Range
 from inkgraph.explain import pictures
 from inkgraph.explain.formation import formation
+from inkgraph.explain.sentences import manner_name
 from inkgraph.ink.clean import to_ink
 
 if TYPE_CHECKING:
@@ -38,4 +39,5 @@ def _environment() -> "jinja2.Environment":
     )
     environment.globals.update(formation=formation, pictures=pictures, to_ink=to_ink)
     environment.filters["attribute_text"] = attribute_text
+    environment.filters["manner_name"] = manner_name
     return environment

@@ -6,6 +6,7 @@ import numpy as np
 
 from inkgraph.concept.concept import Concept
 from inkgraph.explain.pages import attribute_text
+from inkgraph.explain.sentences import manner_name
 from inkgraph.graph import svg
 from inkgraph.graph.graph import Graph
 
@@ -18,8 +19,14 @@ def concept_lines(concept: Concept) -> list[str]:
     ranges = [
         f"{name}: {attribute_text(value)}" for name, value in concept.summary.attributes.items()
     ]
-    words = [f"{concept.name}, from {len(concept.examples)} example(s)", *ranges]
-    return [f"{a}  {b}".rstrip() for a, b in zip_longest(_draw(concept.graph), words, fillvalue="")]
+    words = [
+        f"{concept.name}, from {len(concept.examples)} example(s)",
+        f"compared {manner_name(concept.manner)}",
+        *ranges,
+    ]
+    picture = _draw(concept.graph)
+    picture += [" " * len(picture[0])] * (len(words) - len(picture))
+    return [f"{a}  {b}".rstrip() for a, b in zip_longest(picture, words, fillvalue="")]
 
 
 def _draw(graph: Graph) -> list[str]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from inkgraph.graph import geometry as g
 from inkgraph.graph.corners import CORNER_SPAN, measure_bends, next_corner
+from inkgraph.graph.flow import FLOW_SIZE
 from inkgraph.graph.graph import Graphs
 from inkgraph.graph.junctions import DEGREE, POINT, TINY, merge_nodes
 from inkgraph.graph.skeleton import Skeletons
@@ -32,6 +33,7 @@ def cut(skeletons: Skeletons, paths: Paths, patches: np.ndarray) -> Graphs:
         np.zeros((count, g.FRAME_COLUMNS), np.float32),
         np.zeros((count + 1, 3), np.int64),
         patches,
+        np.zeros((count, FLOW_SIZE), np.float32),
     )
     nodes = np.empty((paths.nodes.max(initial=0), 4), np.int64)
     _cut(paths, skeletons.pens, out, nodes, *np.empty((2, rows), np.float32))

@@ -5,15 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from inkgraph.errors import ImageError
+from inkgraph.formats.folders import STROKE_SUFFIXES, suffix_of
 from inkgraph.graph import geometry as g
 from inkgraph.graph.cut import cut
+from inkgraph.graph.flow import flow_of
 from inkgraph.graph.geometry import MAX_PIECES
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.graph.patches import to_patches
 from inkgraph.graph.skeleton import skeletonize
 from inkgraph.graph.trace import trace
 from inkgraph.ink.clean import Inks, to_inks
-from inkgraph.ink.drawing import Drawing, Source, name_of
+from inkgraph.ink.drawing import Drawing, Source, as_drawing, name_of
+from inkgraph.ink.strokes import Strokes, strokes_in
 
 
 def to_graph(image: Source) -> Graph:
@@ -40,7 +43,7 @@ def to_graphs(sources: Sequence[Source], first: int = 0, outlined: bool = False)
 def graphs_of_inks(
     inks: Inks, sources: Sequence[Source] = (), first: int = 0, outlined: bool = False
 ) -> Graphs:
-    """The graphs of clean inks, none of them blank. Any `sources` give their names and sizes."""
+    """The graphs of clean inks, none of them blank. Any `sources` give names, sizes and strokes."""
 
     def refuse(bad: np.ndarray, why: str) -> None:
         for i in np.flatnonzero(bad).tolist():
@@ -61,8 +64,19 @@ def graphs_of_inks(
     frames[:, g.MOMENTS] = patches.moments
     traits[:, g.FILL] = skeletons.fills
     traits[:, g.SIZE] = np.nan
-    if len(sources) and not isinstance(sources, np.ndarray):
-        traits[:, g.SIZE] = [
-            (s.size if isinstance(s, Drawing) else None) or np.nan for s in sources
-        ]
+    for i, source in enumerate(() if _is_stack(sources) else sources):
+        if isinstance(source, Drawing):
+            traits[i, g.SIZE] = source.size or np.nan
+        if strokes := _strokes_of(source):
+            graphs.flows[i] = flow_of(strokes)
     return graphs
+
+
+def _is_stack(sources: Sequence[Source]) -> bool:
+    return isinstance(sources, np.ndarray) and sources.dtype == np.uint8
+
+
+def _strokes_of(source: Source) -> Strokes | None:
+    if isinstance(source, Drawing | Strokes) or suffix_of(name_of(source)) in STROKE_SUFFIXES:
+        return as_drawing(source).strokes
+    return strokes_in(source)

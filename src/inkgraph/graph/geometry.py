@@ -40,6 +40,7 @@ class Geometry:
     traits: np.ndarray
     frame: np.ndarray
     patch: np.ndarray
+    flow: np.ndarray
 
     @cached_property
     def degrees(self) -> np.ndarray:

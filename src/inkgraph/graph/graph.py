@@ -30,6 +30,8 @@ class Graph(Geometry):
         Where the graph lies in its ink, the extent that maps positions to [-1, 1], and `outlined`.
     patch : (32, 32) uint8
         The grey ink that it was traced from, centred and scaled.
+    flow : (32,) float32
+        Which way the pen moved, place by place. Zero for an image.
     """
 
     def __repr__(self) -> str:
@@ -69,6 +71,7 @@ class Graphs(NamedTuple):
     frames: np.ndarray
     starts: np.ndarray
     patches: np.ndarray
+    flows: np.ndarray
 
     @classmethod
     def join(cls, graphs: Sequence[Graph]) -> "Graphs":
@@ -81,6 +84,7 @@ class Graphs(NamedTuple):
             np.array([graph.frame for graph in graphs]),
             np.cumsum(sizes, axis=0),
             np.array([graph.patch for graph in graphs]),
+            np.array([graph.flow for graph in graphs]),
         )
 
     def graph(self, i: int) -> Graph:
@@ -92,7 +96,13 @@ class Graphs(NamedTuple):
             self.traits[i],
             self.frames[i],
             self.patches[i],
+            self.flows[i],
         )
+
+    def then(self, other: "Graphs") -> "Graphs":
+        """These graphs, followed by the other's."""
+        other = other._replace(starts=other.starts[1:] + self.starts[-1])
+        return Graphs(*map(np.concatenate, zip(self, other, strict=True)))
 
     def grey(self) -> Patches:
         return Patches(self.patches, self.frames[:, MOMENTS])

@@ -14,6 +14,8 @@ REACH = 2.5  # from the middle to the border, in standard deviations of the ink
 DESKEW, SQUARING = 0.6, 0.5  # the shares that are taken out of the slant and of the proportions
 BLUR, INK_BLUR = 1.5, 1.35  # how far ink spreads: in the patch's pixels, and at least in its own
 
+_COVARIANCE = np.array([[2, 3], [3, 4]])  # columns of the moments
+
 
 class Patches(NamedTuple):
     pixels: np.ndarray  # (n, SIDE, SIDE) uint8
@@ -22,27 +24,23 @@ class Patches(NamedTuple):
     def take(self, rows: np.ndarray | slice) -> "Patches":
         return Patches(self.pixels[rows], self.moments[rows])
 
-    def steps(self, poses: np.ndarray) -> np.ndarray:
-        """(n, poses, 2, 2): how far in the ink a step right and a step down go, in each pose."""
-        covariances = self.moments[:, None, [[2, 3], [3, 4]]]
-        backwards = poses.swapaxes(1, 2)
-        return _steps(backwards @ covariances @ poses) @ backwards
+    def in_ink(self, i: int, offsets: np.ndarray) -> np.ndarray:
+        """(x, y) offsets from the middle of patch i, as pixels of its ink."""
+        return offsets @ _steps(self.moments[i, _COVARIANCE]) + self.moments[i, :2]
 
-    def posed(self, poses: np.ndarray) -> np.ndarray:
-        """(n × poses, SIDE, SIDE): each symbol as it would be framed in each (2, 2) pose."""
-        if np.array_equal(poses, [np.eye(2)]):
-            return self.pixels
-        linear = self.steps(poses) @ np.linalg.inv(self.steps(np.eye(2)[None]))
-        affines = np.zeros((len(self.pixels) * len(poses), 2, 3))
-        affines[:, :, :2] = linear.reshape(-1, 2, 2).swapaxes(1, 2)[:, ::-1, ::-1]
-        return warp(self.pixels.repeat(len(poses), axis=0), affines, (SIDE, SIDE))
+    def posed(self, pose: np.ndarray) -> np.ndarray:
+        """(n, SIDE, SIDE): each symbol as it would be framed after a (2, 2) turn or mirroring."""
+        covariances = self.moments[:, _COVARIANCE]
+        linear = _steps(pose.T @ covariances @ pose) @ pose.T @ np.linalg.inv(_steps(covariances))
+        affines = np.pad(linear.swapaxes(1, 2)[:, ::-1, ::-1], ((0, 0), (0, 0), (0, 1)))
+        return warp(self.pixels, affines, (SIDE, SIDE))
 
 
 def to_patches(inks: Inks) -> Patches:
     count = len(inks.starts)
     patches = Patches(np.empty((count, SIDE, SIDE), np.uint8), np.empty((count, 5), np.float32))
     _measure(*inks, patches.moments)
-    steps = _steps(patches.moments[:, [[2, 3], [3, 4]]])
+    steps = _steps(patches.moments[:, _COVARIANCE])
     _frame(
         *inks, patches.moments, steps, new_table(1, SIDE**2), patches.pixels.reshape(-1, SIDE**2)
     )

@@ -1,79 +1,97 @@
-"""Both witnesses as one cost: a class's elastic cost, raised as far as the edges doubt it."""
+"""All witnesses as one cost: a class's elastic cost, raised as far as the others doubt it."""
 
 import numpy as np
 
 from inkgraph.graph.geometry import RADIUS, X, Y
 from inkgraph.graph.graph import Graph, Graphs
-from inkgraph.match.edges.witness import EdgeWitness
-from inkgraph.match.elastic.matcher import ElasticMatcher
-from inkgraph.match.elastic.poses import TRIAL_STEP, poses_for
-from inkgraph.match.matcher import (
-    Choice,
-    Edit,
-    EditPath,
-    Ranking,
-    Templates,
-    part_name,
-    place_name,
-)
+from inkgraph.graph.patches import Patches
+from inkgraph.match.direction import Directions
+from inkgraph.match.edges.witness import EdgeWitness, Testimony
+from inkgraph.match.elastic.matcher import ElasticMatcher, Question
+from inkgraph.match.elastic.poses import COARSE_STEP, poses_for
+from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates, part_name, regions_of
 
 WEIGHT = 3.0  # a class that is a whole vote behind costs exp of this times as much
-REGIONS = 3  # the most that the edges' part of a cost is told as
+REGIONS = 2  # the most that the edges' part of a cost is told as
 
 
 class FusedMatcher:
-    """The class that the edges favour costs just what its graph does."""
+    """The class that the edges and the pen favour costs just what its graph does."""
 
-    def __init__(self, templates: Templates, rotate: Choice, mirror: Choice) -> None:
-        self.elastic = elastic = ElasticMatcher(templates, rotate, mirror)
-        self.templates, self.classes = templates, elastic.classes
-        self.rotate, self.mirror = elastic.rotate, elastic.mirror
-        poses = poses_for(elastic.rotate, elastic.mirror, TRIAL_STEP)
-        turned = poses.matrices[bool(elastic.rotate) | (poses.degrees == 0)][1:]
-        self.edges = EdgeWitness(templates.examples.grey(), elastic.classes, turned)
+    def __init__(self, templates: Templates) -> None:
+        self.templates, self.elastic = templates, ElasticMatcher(templates)
+        manners = [manner._replace(outlined=False) for manner in templates.manners]
+        upright = np.array([not (manner.rotate or manner.mirror) for manner in manners])
+        self.directions = Directions(templates.examples, templates.classes, upright)
+        # The edges of twins are the same, so they vote for both at once.
+        self.families = self.directions.families
+        poses = poses_for(manners, COARSE_STEP, tilts=())
+        self.edges = EdgeWitness(
+            templates.examples.grey(),
+            self.families[templates.classes],
+            poses.matrices[1:],
+            np.isfinite(poses.costs[np.unique(self.families, return_index=True)[1], 1:]),
+        )
 
-    def doubts(self, queries: Graphs, barred: np.ndarray | None = None) -> np.ndarray:
-        """(queries, classes): the log of the factor by which the edges raise each cost."""
-        votes = self.edges.testify(queries.grey(), barred).votes
-        return WEIGHT * (votes.max(axis=1, keepdims=True) - votes)
+    def testify(self, queries: Patches, barred: np.ndarray | None = None) -> Testimony:
+        """What the edges alone say. Query i may not be compared with the example `barred[i]`."""
+        said = self.edges.testify(queries, barred)
+        return said._replace(votes=said.votes[:, self.families])
 
-    def rank(self, queries: Graphs, barred: np.ndarray | None = None) -> Ranking:
-        """Cost the likely classes. Query i may not be matched with the example `barred[i]`."""
-        return self.elastic.rank(queries, barred, self.doubts(queries, barred))
+    def question(
+        self, queries: Graphs, outlines: Graphs | None = None, *, barred: np.ndarray | None = None
+    ) -> tuple[Question, Testimony]:
+        """What the graphs are asked, once the other witnesses have spoken."""
+        said = self.testify(queries.grey(), barred)
+        doubts = _doubts(said.votes) + self.directions.doubts(queries)
+        return Question(queries, outlines, doubts, barred), said
 
-    def edit_path(self, query: Graph, class_: int) -> EditPath:
-        doubts = self.doubts(Graphs.join([query]))
-        path = self.elastic.edit_path(query, class_, doubts)
-        if not doubts[0, class_]:
-            return path
+    def rank(
+        self, queries: Graphs, outlines: Graphs | None = None, *, barred: np.ndarray | None = None
+    ) -> Ranking:
+        asked, said = self.question(queries, outlines, barred=barred)
+        return self.elastic.ranking(self.elastic.finalists(asked))._replace(nearness=said.nearness)
+
+    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
+        queries = Graphs.join([query])
+        votes = self.testify(queries.grey()).votes
+        by_edges, by_pen = _doubts(votes), self.directions.doubts(queries)
+        path = self.elastic.edit_path(query, class_, outline, doubts=by_edges + by_pen)
+        edges, pen = float(by_edges[0, class_]), float(by_pen[0, class_])
         raised = max(0.0, path.cost - sum(edit.cost for edit in path.edits))
-        spots = self.evidence(query, int(doubts.argmin()), class_)
-        return path._replace(edits=path.edits + _edge_edits(query, spots, raised))
+        seen = outline if outline and self.templates.manners[class_].outlined else query
+        if edges:
+            spots = self.evidence(seen, int(votes.argmax()), class_)
+            path.edits.extend(_edge_edits(seen, spots, raised * edges / (edges + pen)))
+        if pen:
+            cost, note = raised * pen / (edges + pen), "the pen moving another way"
+            path.edits.append(Edit("pen", "direction", cost, note, query_ink=seen.segments()))
+        return path
 
     def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
-        """(spots, 3): x and y in the graph, and the log of the cost ratio that each is worth."""
-        spots = self.edges.evidence(Graphs.join([query]).grey(), favoured, other)
+        """(spots, 3): x and y in the graph, and the log of the factor that each is worth."""
+        spots = self.edges.evidence(Graphs.join([query]).grey(), *self.families[[favoured, other]])
         places = (spots[:, :2] - query.frame[:RADIUS]) / query.frame[RADIUS]
         return np.column_stack([places, WEIGHT * spots[:, 2]])
 
 
+def _doubts(votes: np.ndarray) -> np.ndarray:
+    return WEIGHT * (votes.max(axis=1, keepdims=True) - votes)
+
+
 def _edge_edits(query: Graph, spots: np.ndarray, cost: float) -> list[Edit]:
     """Share the cost among the regions whose edges speak most against the class."""
-    places = np.array([place_name(spot[None, None, :2]) for spot in spots])
-    names, region = np.unique(places, return_inverse=True)
-    against = np.bincount(region, spots[:, 2])
-    worst = [i for i in np.argsort(-against)[:REGIONS] if against[i] >= min(0, against.max())]
-    shares = np.maximum(against[worst], 1e-12)
-    gaps = np.linalg.norm(query.pieces[:, None, [X, Y]] - spots[:, :2], axis=2)
-    region_of_piece = region[gaps.argmin(axis=1)]
+    worst = list(regions_of(spots).items())[:REGIONS]
+    against = np.array([spots[inside, 2].sum() for _, inside in worst]).clip(1e-12)
+    nearest = np.linalg.norm(query.pieces[:, None, [X, Y]] - spots[:, :2], axis=2).argmin(axis=1)
     return [
         Edit(
             "edges",
             "edges",
             float(cost * share),
-            f"unlike edges {names[i]}",
-            query_parts=tuple(map(part_name, np.unique(query.owners[region_of_piece == i]))),
-            query_ink=query.segments()[region_of_piece == i],
+            f"unlike edges {place}",
+            query_parts=tuple(map(part_name, np.unique(query.owners[inside[nearest]]))),
+            query_ink=query.segments()[inside[nearest]],
         )
-        for i, share in zip(worst, shares / shares.sum(), strict=True)
+        for (place, inside), share in zip(worst, against / against.sum(), strict=True)
     ]

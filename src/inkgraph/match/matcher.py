@@ -1,13 +1,27 @@
 """What every matcher takes and gives: templates in, a ranking and edit paths out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
+from inkgraph.graph.geometry import RADIUS
 from inkgraph.graph.graph import Graph, Graphs
 
 Choice = bool | Literal["auto"]
+Freedom = bool | Literal["auto", "shared"]
+
+
+class Manner(NamedTuple):
+    """How one class is compared.
+
+    A freedom is True if it was set, "auto" if the class's examples showed it, and "shared" if
+    another silhouette's did.
+    """
+
+    rotate: Freedom = False
+    mirror: Freedom = False
+    outlined: bool = False  # by the outer silhouette, and not by strokes
 
 
 def _no_ink() -> np.ndarray:
@@ -21,10 +35,12 @@ class Edit:
     Attributes
     ----------
     source
-        "concept" or "example": which of the two the query was compared with.
+        "concept" or "example": which of the two the query was compared with. Or the other
+        witness that raised the cost: "edges" or "pen".
     kind
         "match" (ink that both have), "missing" (only the source has it), "extra" (only the query
-        has it), "bend" (the warp or the turn) or "count" (a fact about the whole symbol).
+        has it), "bend" (the warp or the turn), "count" (a fact about the whole symbol), "edges"
+        (a region whose grey ink is more like another class's) or "direction" (of the pen).
     cost
         Its weighted part of the class's cost.
     note
@@ -43,6 +59,12 @@ class Edit:
     query_parts: tuple[str, ...] = ()
     ink: np.ndarray = field(default_factory=_no_ink, repr=False)
     query_ink: np.ndarray = field(default_factory=_no_ink, repr=False)
+
+    def reframed(self, old: Graph, new: Graph) -> "Edit":
+        """With its ink in the coordinates of another graph of the same drawing."""
+        scale = old.frame[RADIUS] / new.frame[RADIUS]
+        shift = (old.frame[:RADIUS] - new.frame[:RADIUS]) / new.frame[RADIUS]
+        return replace(self, ink=self.ink * scale + shift, query_ink=self.query_ink * scale + shift)
 
 
 class EditPath(NamedTuple):
@@ -64,13 +86,19 @@ class Templates(NamedTuple):
     concept_of: np.ndarray  # of each example
     class_of: np.ndarray  # of each concept
     bounds: tuple[np.ndarray, ...] = ()  # each concept's ranges, for a matcher that reads them
+    manners: tuple[Manner, ...] = ()  # of each class, for a matcher that can turn a query
+
+    @property
+    def classes(self) -> np.ndarray:
+        """Of each example."""
+        return self.class_of[self.concept_of]
 
     def concepts_alone(self) -> "Templates":
         return self._replace(examples=self.concepts, concept_of=np.arange(len(self.class_of)))
 
     def examples_alone(self) -> "Templates":
         each = np.arange(len(self.concept_of))
-        return Templates(self.examples, self.examples, each, self.class_of[self.concept_of])
+        return Templates(self.examples, self.examples, each, self.classes, (), self.manners)
 
 
 class Ranking(NamedTuple):
@@ -79,6 +107,7 @@ class Ranking(NamedTuple):
     costs: np.ndarray
     hints: np.ndarray  # a rough distance, to order the classes that have no cost
     complexities: np.ndarray  # of the concept that was matched
+    nearness: np.ndarray | None = None  # (queries,) by their edges, if those were asked
 
     def winners(self) -> np.ndarray:
         """The cheapest class. A tie goes to the more complex concept, and then to the first."""
@@ -93,11 +122,16 @@ class Ranking(NamedTuple):
 
 
 class Matcher(Protocol):
-    def rank(self, queries: Graphs) -> Ranking:
+    """`outlines` are the queries as silhouettes, if any class's manner asks for those."""
+
+    def rank(self, queries: Graphs, outlines: Graphs | None = None) -> Ranking:
         """Cost the classes that might win each query: at least two, if there are two."""
 
-    def edit_path(self, query: Graph, class_: int) -> EditPath:
+    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         """The edits behind a cost that `rank` gave, or would give a class that it left out."""
+
+    def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
+        """(spots, 3): x, y, and how much the edges there favour one class over another."""
 
 
 def part_name(owner: int) -> str:
@@ -111,6 +145,13 @@ def place_name(ink: np.ndarray) -> str:
     row = "top" if y < -0.45 else "bottom" if y > 0.45 else ""
     column = "left" if x < -0.4 else "right" if x > 0.4 else ""
     return f"at the {row} {column}".replace("  ", " ").strip() if row or column else "in the middle"
+
+
+def regions_of(spots: np.ndarray) -> dict[str, np.ndarray]:
+    """Which of some (x, y, amount) spots lie in each named place, from the largest sum down."""
+    places = np.array([place_name(spot[None, None, :2]) for spot in spots])
+    regions = {str(name): places == name for name in np.unique(places)}
+    return dict(sorted(regions.items(), key=lambda item: -spots[item[1], 2].sum()))
 
 
 def turn_name(degrees: float, mirrored: bool) -> str:

@@ -66,10 +66,10 @@ class NormalisingMatcher(NamedTuple):
     matcher: Matcher
     normalise: Normalise
 
-    def rank(self, queries: Graphs) -> Ranking:
+    def rank(self, queries: Graphs, outlines: Graphs | None = None) -> Ranking:
         return self.matcher.rank(self.normalise.each(queries))
 
-    def edit_path(self, query: Graph, class_: int) -> EditPath:
+    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         seen, affine = self.normalise(query), self.normalise.affine(query)
         path, inverse = self.matcher.edit_path(seen, class_), np.linalg.inv(affine[:2])
         names = _original_names(seen, query)
@@ -80,6 +80,9 @@ class NormalisingMatcher(NamedTuple):
             return replace(edit, ink=ink, query_ink=query_ink, query_parts=parts)
 
         return path._replace(edits=list(map(restored, path.edits)))
+
+    def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
+        return self.matcher.evidence(query, favoured, other)
 
 
 def straightened(graph: Graph, tolerance: float) -> Graph:

@@ -13,10 +13,12 @@ import numpy as np
 
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.graph import geometry as g
+from inkgraph.graph.flow import FLOW_SIZE
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.graph.patches import SIDE
 from inkgraph.ink.drawing import Drawing
 from inkgraph.kernels import source_digest
+from inkgraph.match.matcher import Manner
 from inkgraph.match.ranged.costs import COLUMNS
 from inkgraph.model.method import METHODS
 from inkgraph.model.recogniser import Recogniser
@@ -30,12 +32,13 @@ _LAYOUT: tuple[tuple[Any, ...], ...] = (
     ("<f4", g.FRAME_COLUMNS),
     ("<i8", 3),
     ("u1", SIDE, SIDE),
+    ("<f4", FLOW_SIZE),
 )
 
 
 class _Cache(msgspec.Struct):
     key: str
-    concepts: list[tuple[str, list[int]]]  # each one's style and examples
+    concepts: list[tuple[str, list[int], Manner]]  # each one's style, examples and manner
     graphs: list[bytes]  # the fields of `Graphs`: the examples', then the concepts'
     bounds: list[bytes]  # of each concept, or empty where it has none
 
@@ -44,7 +47,9 @@ def encode(model: Recogniser, given: bytes) -> bytes:
     if not model.examples:
         return b"null"
     number = {example: i for i, example in enumerate(model.examples)}
-    concepts = [(c.style, [number[example] for example in c.examples]) for c in model.concepts]
+    concepts = [
+        (c.style, [number[example] for example in c.examples], c.manner) for c in model.concepts
+    ]
     graphs = Graphs.join([item.graph for item in (*model.examples, *model.concepts)])  # type: ignore[attr-defined]
     arrays = [
         array.astype(kind).tobytes() for array, (kind, *_) in zip(graphs, _LAYOUT, strict=True)
@@ -73,7 +78,7 @@ def decode(
     graphs = Graphs(
         *(np.frombuffer(raw, kind).reshape(-1, *n).copy() for raw, (kind, *n) in layout)
     )
-    members = sorted(i for _, numbers in stored.concepts for i in numbers)
+    members = sorted(i for _, numbers, _ in stored.concepts for i in numbers)
     if members != list(range(len(drawings))) or not _sound(
         graphs, len(members) + len(stored.concepts)
     ):
@@ -81,10 +86,14 @@ def decode(
     examples = tuple(map(Example, drawings, labels, styles, graphs.each()))
     folding = METHODS[empty.settings.method].folding
     concepts = []
-    for k, ((style, numbers), raw) in enumerate(zip(stored.concepts, stored.bounds, strict=True)):
+    for k, ((style, numbers, manner), raw) in enumerate(
+        zip(stored.concepts, stored.bounds, strict=True)
+    ):
         graph = graphs.graph(len(examples) + k)
         bounds = _bounds(raw, graph) if folding.bounded else None
-        concepts.append(Concept(style, tuple(examples[i] for i in numbers), graph, folding, bounds))
+        concepts.append(
+            Concept(style, tuple(examples[i] for i in numbers), graph, folding, bounds, manner)
+        )
     return replace(empty, examples=examples, concepts=tuple(concepts))
 
 

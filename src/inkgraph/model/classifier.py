@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+from joblib import effective_n_jobs
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
@@ -17,7 +18,7 @@ from inkgraph.ink.drawing import Source, as_sources
 from inkgraph.match.matcher import Choice
 from inkgraph.model.file import read_model, write_model
 from inkgraph.model.method import Settings
-from inkgraph.model.recogniser import Recogniser, to_examples
+from inkgraph.model.recogniser import Recogniser, check_labels, to_examples
 
 
 class ConceptClassifier(ClassifierMixin, BaseEstimator):
@@ -34,7 +35,8 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
         Whether a symbol is the same at any angle, and in a mirror. With "auto" it is only if the
         examples clearly show that. A moderate tilt is always tolerated.
     n_jobs : int, optional
-        Threads to use; -1 is every core. Results do not depend on it.
+        Threads to use; -1 is every core, and None is one unless `joblib.parallel_config` says
+        otherwise. Results do not depend on it.
 
     Attributes
     ----------
@@ -68,15 +70,27 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, styles: Sequence[str | None] | None = None) -> Self:
         """Learn from these examples alone. `styles` may name each one's writing style."""
-        return self._teach(Recogniser(self._settings()), X, y, styles)
+        self._teach(Recogniser(self._settings()), X, y, styles)
+        self._announced: set[Any] = set()
+        return self
 
     def partial_fit(
         self, X: Any, y: Any, classes: Any = None, styles: Sequence[str | None] | None = None
     ) -> Self:
-        """Add examples, of known classes or new ones. `classes` is not needed, and is ignored."""
-        if not self.__sklearn_is_fitted__():
-            return self.fit(X, y, styles)
-        return self._teach(self.as_recogniser(), X, y, styles)
+        """Add examples, of known classes or new ones.
+
+        `classes` is not needed. Those that it names are in `classes_` at once, with no chance
+        until they are taught.
+        """
+        fitted = self.__sklearn_is_fitted__()
+        model = self.as_recogniser() if fitted else Recogniser(self._settings())
+        announced = set() if classes is None else set(_as_labels(classes)[0])
+        announced |= getattr(self, "_announced", set())
+        if announced:
+            check_labels([*announced, *_as_labels(y)[0], *model.labels])
+        self._teach(model, X, y, styles)
+        self._announced = announced
+        return self
 
     def forget(self, label: Any = None, *, examples: Iterable[int | str] = ()) -> Self:
         """Remove a class or a list of classes, or `examples` by their index or file name.
@@ -84,22 +98,29 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
         The model is then as if they had never been taught.
         """
         model = self.as_recogniser()
-        gone = {e for it in _as_list(label) for e in _with_label(model.examples, it)}
+        announced: set[Any] = getattr(self, "_announced", set())
+        taught = (it for it in _as_list(label) if it in model.labels or it not in announced)
+        gone = {e for it in taught for e in _with_label(model.examples, it)}
         gone |= {e for it in _as_list(examples) for e in _with_index_or_name(model.examples, it)}
         self.recogniser_ = model.with_examples(e for e in model.examples if e not in gone)
+        self._announced = announced.difference(_as_list(label))
         return self
 
     def predict(self, X: Any) -> np.ndarray:
         """The best known label of each image."""
-        return self.classes_[self.as_recogniser().winners(as_sources(X), self.n_jobs)]
+        winners = self.as_recogniser().winners(as_sources(X), self._threads())
+        return self.classes_[self._taught_columns()[winners]]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """(images, classes): the chance of each of `classes_`, if the symbol is one of them."""
-        return self.as_recogniser().probabilities(as_sources(X), self.n_jobs)
+        taught = self.as_recogniser().probabilities(as_sources(X), self._threads())
+        chances = np.zeros((len(taught), len(self.classes_)))
+        chances[:, self._taught_columns()] = taught
+        return chances
 
     def classify(self, X: Any) -> list[Decision]:
         """Each image's label, cost, confidence, whether it is known, and the alternatives."""
-        return self.as_recogniser().classify(as_sources(X), self.n_jobs)
+        return self.as_recogniser().classify(as_sources(X), self._threads())
 
     def explain(self, image: Source, against: Hashable = None) -> Explanation:
         """Why one image gets its label and not the runner-up's, or not the label `against`."""
@@ -118,7 +139,10 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
     @property
     def classes_(self) -> np.ndarray:
         check_is_fitted(self)
-        return np.array(self.recogniser_.labels, self.recogniser_.label_type)
+        return np.array(
+            sorted({*self.recogniser_.labels, *getattr(self, "_announced", ())}),
+            self.recogniser_.label_type,
+        )
 
     @property
     def concepts_(self) -> list[Concept]:
@@ -136,15 +160,21 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.two_d_array, tags.input_tags.three_d_array = False, True
         return tags
 
+    def _taught_columns(self) -> np.ndarray:
+        return np.searchsorted(self.classes_, self.recogniser_.labels)
+
+    def _threads(self) -> int:
+        return self.n_jobs or effective_n_jobs(None)
+
     def _settings(self) -> Settings:
-        return Settings(self.method, self.rotate, self.mirror).checked()
+        return Settings(*map(_plain, (self.method, self.rotate, self.mirror))).checked()
 
     def _teach(self, model: Recogniser, X: Any, y: Any, styles: Sequence[Any] | None) -> Self:
         sources, (labels, label_type) = as_sources(X), _as_labels(y)
         if not len(sources):
             raise InkgraphError("there are no images to learn from")
         names = None if styles is None else [None if s is None else str(s) for s in styles]
-        examples = to_examples(sources, labels, names, self.n_jobs)
+        examples = to_examples(sources, labels, names, self._threads())
         same_type = not model.examples or model.label_type == label_type
         model = model.with_examples([*model.examples, *examples])
         self.recogniser_ = replace(model, label_type=label_type if same_type else None)
@@ -157,6 +187,10 @@ def load(path: str | os.PathLike[str]) -> ConceptClassifier:
     model = ConceptClassifier(**recogniser.settings._asdict())
     model.recogniser_ = recogniser
     return model
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def _as_list(items: Any) -> list[Any]:
@@ -186,7 +220,7 @@ def _as_labels(y: Any) -> tuple[list[Any], str | None]:
     if y is None:
         raise InkgraphError("teaching requires y to be passed, but the target y is None")
     given = np.asarray(y) if hasattr(y, "__array__") else np.array(list(y), object)
-    labels = [v.item() if isinstance(v, np.generic) else v for v in column_or_1d(given, warn=True)]
+    labels = list(map(_plain, column_or_1d(given, warn=True)))
     for label in labels:
         if not isinstance(label, str | int | float) or (isinstance(label, float) and label % 1):
             raise InkgraphError(f"Unknown label type: {label!r} is not text or a whole number")

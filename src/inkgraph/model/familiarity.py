@@ -9,13 +9,13 @@ from functools import cache
 
 import numpy as np
 
-from inkgraph.concept.concept import Example
+from inkgraph.concept.concept import Concept, Example
 from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import to_graphs
 from inkgraph.graph.graph import Graphs
 from inkgraph.ink.strokes import Strokes
 from inkgraph.match.fused import FusedMatcher
-from inkgraph.match.matcher import Choice, Matcher, Ranking, Templates
+from inkgraph.match.matcher import Matcher, Ranking, Templates
 
 # The limit, as a share of a scribble's cost. However neat the examples, a hand must get by.
 TIGHTEST, LOOSEST = 0.59, 1.05
@@ -31,33 +31,36 @@ STRAY_PARTS = 8  # a few gaps or specks
 class Familiarity:
     """Judges by the default method's costs, whichever matcher chooses the label."""
 
-    def __init__(self, examples: Sequence[Example], matcher: Matcher) -> None:
+    def __init__(self, concepts: Sequence[Concept], matcher: Matcher) -> None:
+        examples = [example for concept in concepts for example in concept.examples]
         self.reranks = not isinstance(matcher, FusedMatcher)
         if not isinstance(matcher, FusedMatcher):
-            matcher = matcher_of(examples, "auto", "auto")
+            matcher = matcher_of(examples, concepts)
         self.matcher = matcher
-        bulks, counts = _bulk(matcher.templates.examples), np.bincount(matcher.classes)
+        bulks, counts = _bulk(matcher.templates.examples), np.bincount(matcher.templates.classes)
         self.bulkiest = np.zeros((len(counts), bulks.shape[1]))
-        np.maximum.at(self.bulkiest, matcher.classes, bulks)
+        np.maximum.at(self.bulkiest, matcher.templates.classes, bulks)
         self.bulkiest *= BULK_SLACK + np.outer(1 / counts, SLACK_OF_ONE)
         self.bulkiest[:, 1] += STRAY_PARTS
         scribble = float(np.median(matcher.rank(_scribbles()).costs.min(axis=1)))
-        shares = _left_out_costs(examples, matcher) / scribble
+        shares = _left_out_costs(examples, concepts) / scribble
         self.limit = scribble * _limit_share(shares[shares > COPY], bulks)
 
-    def strangeness(self, ranking: Ranking, queries: Graphs) -> np.ndarray:
+    def strangeness(self, ranking: Ranking, views: Sequence[Graphs]) -> np.ndarray:
         """Below 1 for a known symbol. Dense ink matches anything cheaply, so bulk counts too."""
-        costs = (self.matcher.rank(queries) if self.reranks else ranking).costs
-        excess = np.maximum(_bulk(queries) / self.bulkiest[costs.argmin(axis=1)], 1)
+        costs = (self.matcher.rank(*views) if self.reranks else ranking).costs
+        excess = np.maximum(_bulk(views[0]) / self.bulkiest[costs.argmin(axis=1)], 1)
         return costs.min(axis=1).clip(0) / self.limit * (excess**BULK_POWERS).prod(axis=1)
 
 
-def matcher_of(examples: Sequence[Example], rotate: Choice, mirror: Choice) -> FusedMatcher:
+def matcher_of(examples: Sequence[Example], concepts: Sequence[Concept]) -> FusedMatcher:
     """A matcher of the examples with no concepts, from which any one can be left out."""
     number = {label: i for i, label in enumerate(sorted({e.label for e in examples}))}  # type: ignore[type-var]
     graphs = Graphs.join([example.graph for example in examples])
     classes = np.array([number[example.label] for example in examples])
-    return FusedMatcher(Templates(graphs, graphs, np.arange(len(classes)), classes), rotate, mirror)
+    manner = {concept.label: concept.manner for concept in concepts}
+    manners = tuple(manner[label] for label in number)
+    return FusedMatcher(Templates(graphs, graphs, np.arange(len(classes)), classes, (), manners))
 
 
 def _limit_share(shares: np.ndarray, bulks: np.ndarray) -> float:
@@ -68,7 +71,7 @@ def _limit_share(shares: np.ndarray, bulks: np.ndarray) -> float:
     return float(np.clip(np.exp(blend), TIGHTEST, LOOSEST))
 
 
-def _left_out_costs(examples: Sequence[Example], matcher: FusedMatcher) -> np.ndarray:
+def _left_out_costs(examples: Sequence[Example], concepts: Sequence[Concept]) -> np.ndarray:
     """For a sample of the examples that have classmates, the cost of the nearest other."""
     classes: dict[Hashable, list[Example]] = defaultdict(list)
     for example in examples:
@@ -78,8 +81,8 @@ def _left_out_costs(examples: Sequence[Example], matcher: FusedMatcher) -> np.nd
     sample = [example for group in groups[::stride] for example in group]
     if not sample:
         return np.empty(0)
-    alone = matcher_of(sample, matcher.rotate, matcher.mirror)
-    return alone.rank(alone.templates.examples, np.arange(len(sample))).costs.min(axis=1)
+    alone = matcher_of(sample, concepts)
+    return alone.rank(alone.templates.examples, barred=np.arange(len(sample))).costs.min(axis=1)
 
 
 def _bulk(graphs: Graphs) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The one place that says what each method does at each step."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from inkgraph.concept.correspond import correspond_elastically
 from inkgraph.concept.draft import Pairing
 from inkgraph.concept.fold import Folding
 from inkgraph.concept.lookalikes import find_lookalikes
+from inkgraph.concept.manner import find_manner
 from inkgraph.concept.styles import Grouping, find_styles, form_concepts
 from inkgraph.concept.traverse import correspond_by_traversal
 from inkgraph.errors import InkgraphError
@@ -47,12 +49,13 @@ class Support(NamedTuple):
     styles: Grouping
     share: float
     copies: int = 0  # distorted ones of each example, which count as examples do
+    most: int | None = None  # examples of a style that are folded in
 
 
 class Match(NamedTuple):
-    build: Callable[[Templates, Choice, Choice], Matcher]
+    build: Callable[[Templates], Matcher]
     reads_ranges: bool = False
-    turns: bool = True  # whether it can try a query turned and mirrored
+    turns: bool = True  # whether it can try a query turned, mirrored and as a silhouette
     sharpness: float = 7.5  # a class's odds fall as this power of its cost, with one example
 
 
@@ -67,21 +70,26 @@ class Method(NamedTuple):
 
     @property
     def folding(self) -> Folding:
-        _, share, copies = self.support
-        return Folding(self.correspond, share, copies, self.normalise, self.match.reads_ranges)
+        _, share, copies, most = self.support
+        return Folding(
+            self.correspond, share, copies, self.normalise, self.match.reads_ranges, most
+        )
 
-    def concepts(self, examples: Sequence[Example]) -> list[Concept]:
+    def concepts(
+        self, examples: Sequence[Example], rotate: Choice = False, mirror: Choice = False
+    ) -> list[Concept]:
         """The concepts of one class."""
-        return form_concepts(examples, self.folding, self.support.styles)
+        concepts = form_concepts(examples, self.folding, self.support.styles)
+        if not self.match.turns:
+            return concepts
+        manner = find_manner(examples, rotate, mirror)
+        return [replace(concept, manner=manner) for concept in concepts]
 
-    def matcher(
-        self, concepts: Sequence[Concept], class_of: Sequence[int], settings: Settings
-    ) -> Matcher:
+    def matcher(self, concepts: Sequence[Concept], class_of: Sequence[int]) -> Matcher:
         templates = self.score(to_templates(concepts, class_of))
-        freedom = settings.rotate, settings.mirror
         if self.normalise is None:
-            return self.match.build(templates, *freedom)
-        matcher = self.match.build(self.normalise.examples_of(templates), *freedom)
+            return self.match.build(templates)
+        matcher = self.match.build(self.normalise.examples_of(templates))
         return NormalisingMatcher(matcher, self.normalise)
 
 
@@ -90,17 +98,15 @@ def concepts_and_examples(templates: Templates) -> Templates:
 
 
 def exact_match(prices: Prices) -> Match:
-    return Match(partial(_range_matcher, prices), reads_ranges=True, turns=False, sharpness=5.0)
-
-
-def _range_matcher(prices: Prices, templates: Templates, rotate: Choice, mirror: Choice) -> Matcher:
-    return RangeMatcher(templates, prices)
+    return Match(
+        partial(RangeMatcher, prices=prices), reads_ranges=True, turns=False, sharpness=5.0
+    )
 
 
 ELASTIC = Method(
     normalise=None,
     correspond=correspond_elastically,
-    support=Support(find_styles, share=0.5),
+    support=Support(find_styles, share=0.5, most=32),
     match=Match(FusedMatcher),
     score=concepts_and_examples,
 )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from inkgraph.concept.concept import Concept, Example
+from inkgraph.concept.manner import shared
 from inkgraph.errors import ImageError, InkgraphError
 from inkgraph.explain.case import Case
 from inkgraph.explain.decision import Alternative, Decision
@@ -17,7 +18,7 @@ from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import graphs_of_inks, to_graphs
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.graph.patches import to_patches
-from inkgraph.ink.clean import Inks
+from inkgraph.ink.clean import Inks, to_inks
 from inkgraph.ink.drawing import Source, as_drawing, name_of
 from inkgraph.kernels import map_threads, thread_count
 from inkgraph.match.edges.witness import Testimony
@@ -25,7 +26,7 @@ from inkgraph.match.matcher import Matcher, Ranking
 from inkgraph.model import confidence
 from inkgraph.model.familiarity import Familiarity
 from inkgraph.model.method import METHODS, Settings
-from inkgraph.model.views import in_best_view
+from inkgraph.model.views import silhouettes
 
 Answer = TypeVar("Answer")
 
@@ -62,52 +63,59 @@ class Recogniser:
             raise InkgraphError("the model is empty: teach it an example first")
         number = {label: i for i, label in enumerate(self.labels)}
         class_of = [number[concept.label] for concept in self.concepts]
-        return METHODS[self.settings.method].matcher(self.concepts, class_of, self.settings)
+        return METHODS[self.settings.method].matcher(self.concepts, class_of)
 
     @cached_property
     def familiarity(self) -> Familiarity:
-        return Familiarity(self.examples, self.matcher)
+        return Familiarity(self.concepts, self.matcher)
 
     def with_examples(self, examples: Iterable[Example]) -> "Recogniser":
         """The model of these examples. Only the classes whose examples differ are rebuilt."""
-        examples, method = in_best_view(examples), METHODS[self.settings.method]
-        before, after, concepts = map(_by_label, (self.examples, examples, self.concepts))
-        if len({isinstance(label, str) for label in after}) > 1:
-            raise InkgraphError("labels must be all text or all numbers, not a mix")
+        examples, method = tuple(examples), METHODS[self.settings.method]
+        given = _by_label(examples)
+        check_labels(given)
+        outlined = silhouettes(dict(sorted(given.items()))) if method.match.turns else set()
+        examples = tuple(example.viewed(example.label in outlined) for example in examples)
+        before, after, kept = map(_by_label, (self.examples, examples, self.concepts))
+        freedom = self.settings.rotate, self.settings.mirror
         classes = (
-            concepts[label] if before.get(label) == after[label] else method.concepts(after[label])
+            kept[label]
+            if before.get(label) == after[label]
+            else method.concepts(after[label], *freedom)
             for label in sorted(after)
         )
-        return replace(self, examples=examples, concepts=tuple(chain.from_iterable(classes)))
+        concepts = shared(list(chain.from_iterable(classes)), *freedom)
+        return replace(self, examples=examples, concepts=tuple(concepts))
 
     def with_settings(self, settings: Settings) -> "Recogniser":
         if settings.checked() == self.settings:
             return self
-        if settings.method == self.settings.method:
-            return replace(self, settings=settings)
-        return Recogniser(settings, label_type=self.label_type).with_examples(self.examples)
+        return replace(self, settings=settings, examples=(), concepts=()).with_examples(
+            self.examples
+        )
 
     def graphs(self, sources: Sequence[Source], first: int = 0) -> Graphs:
-        """The graphs of some images, in the view that the examples chose."""
-        return to_graphs(sources, first, self._outlined)
+        """The graphs of some images, in the view that most examples are seen in."""
+        outlined = sum(example.graph.outlined for example in self.examples)
+        return to_graphs(sources, first, 2 * outlined > len(self.examples))
 
     def edge_scores(self, inks: Inks) -> Testimony:
         """What the edges alone say of clean inks, at a small share of the cost of `judge_inks`."""
-        return self.familiarity.matcher.edges.testify(to_patches(inks))
+        return self.familiarity.matcher.testify(to_patches(inks))
 
     def judge_inks(
         self, inks: Inks, sizes: np.ndarray | None = None, n_jobs: int | None = None
     ) -> Judgement:
         """Both witnesses on clean inks, none of them blank. `sizes` are as `Drawing.size`."""
-        matcher = self.matcher
 
         def judge(rows: Any, first: int) -> Judgement:
             chunk = Inks(inks.pixels, inks.starts[rows], inks.shapes[rows])
-            graphs = graphs_of_inks(chunk, (), first, self._outlined)
-            if sizes is not None:
-                graphs.traits[:, g.SIZE] = sizes[rows]
-            return self._judge(matcher.rank(graphs), graphs)
+            views = self._views(chunk, (), first)
+            for graphs in views:
+                graphs.traits[:, g.SIZE] = np.nan if sizes is None else sizes[rows]
+            return self._judge(matcher.rank(*views), views)
 
+        matcher = self.matcher
         none = np.empty((0, len(self.labels))), np.empty((0, len(self.labels))), np.empty(0)
         parts = _map_chunks(judge, range(len(inks.starts)), n_jobs)
         return Judgement(*map(np.concatenate, zip(none, *parts, strict=True)))
@@ -129,45 +137,60 @@ class Recogniser:
         if against is not None and against not in self.labels:
             raise InkgraphError(f"the model has no label {against!r}")
         drawing = as_drawing(source)
-        graphs = self.graphs([drawing])
-        graph, (decision,) = graphs.graph(0), self._decide(self.matcher.rank(graphs), graphs)
+        views = self._views(to_inks([drawing]), [drawing])
+        (decision,) = self._decide(self.matcher.rank(*views), views)
+        seen = [graphs.graph(0) for graphs in views]
         rivals = (against, *(alternative.label for alternative in decision.alternatives))
         rival = next((label for label in rivals if label not in (None, decision.label)), None)
+        winner = self._case(seen, decision.label)
+        graph = seen[winner.concept.manner.outlined]
+        other = None if rival is None else self._case(seen, rival)
+        if other and (its_graph := seen[other.concept.manner.outlined]) is not graph:
+            other = replace(other, edits=[edit.reframed(its_graph, graph) for edit in other.edits])
+        spots = np.empty((0, 3))
+        if other:
+            spots = self.matcher.evidence(graph, *map(self.labels.index, (winner.label, rival)))
         return Explanation(
             **vars(decision),
-            winner=self._case(graph, decision.label),
-            runner_up=None if rival is None else self._case(graph, rival),
+            winner=winner,
+            runner_up=other,
             drawing=drawing,
             graph=graph,
+            edges=spots,
         )
 
-    @property
-    def _outlined(self) -> bool:
-        return bool(self.examples) and self.examples[0].graph.outlined
+    @cached_property
+    def has_silhouettes(self) -> bool:
+        return any(concept.manner.outlined for concept in self.concepts)
+
+    def _views(self, inks: Inks, sources: Sequence[Source], first: int = 0) -> list[Graphs]:
+        """The graphs of the strokes and then, if some class needs them, of the silhouettes."""
+        views = (False, True) if self.has_silhouettes else (False,)
+        return [graphs_of_inks(inks, sources, first, outlined) for outlined in views]
 
     def _map(
         self,
-        answer: Callable[[Ranking, Graphs], Answer],
+        answer: Callable[[Ranking, list[Graphs]], Answer],
         sources: Sequence[Source],
         n_jobs: int | None,
     ) -> list[Answer]:
         matcher = self.matcher
 
         def answer_chunk(chunk: Sequence[Source], first: int) -> Answer:
-            graphs = self.graphs(chunk, first)
-            return answer(matcher.rank(graphs), graphs)
+            views = self._views(to_inks(chunk, first), chunk, first)
+            return answer(matcher.rank(*views), views)
 
         return _map_chunks(answer_chunk, sources, n_jobs)
 
-    def _judge(self, ranking: Ranking, graphs: Graphs) -> Judgement:
-        strangeness = self.familiarity.strangeness(ranking, graphs)
+    def _judge(self, ranking: Ranking, views: list[Graphs]) -> Judgement:
+        strangeness = self.familiarity.strangeness(ranking, views)
         examples_a_class = len(self.examples) / len(self.labels)
         sharpness = METHODS[self.settings.method].match.sharpness
         chances = confidence.probabilities(ranking, strangeness, sharpness, examples_a_class)
         return Judgement(confidence.every_cost(ranking), chances, strangeness)
 
-    def _decide(self, ranking: Ranking, graphs: Graphs) -> list[Decision]:
-        _, chances, strangeness = self._judge(ranking, graphs)
+    def _decide(self, ranking: Ranking, views: list[Graphs]) -> list[Decision]:
+        _, chances, strangeness = self._judge(ranking, views)
         known = strangeness < 1
         cells = ranking.costed()
         ranked: list[list[Alternative]] = [[] for _ in known]
@@ -177,15 +200,20 @@ class Recogniser:
         pairs = zip(ranked, known.tolist(), strict=True)
         return [Decision(*best, is_known, tuple(others)) for (best, *others), is_known in pairs]
 
-    def _case(self, graph: Graph, label: Hashable) -> Case:
+    def _case(self, seen: list[Graph], label: Hashable) -> Case:
         class_ = self.labels.index(label)
-        path = self.matcher.edit_path(graph, class_)
+        path = self.matcher.edit_path(seen[0], class_, *seen[1:])
         concept = self.concepts[path.concept]
         example = None if path.example is None else concept.examples[path.example]
         edits = sorted(path.edits, key=lambda edit: -edit.cost)
         return Case(
             self.labels[class_], path.cost, edits, concept, example, path.degrees, path.mirrored
         )
+
+
+def check_labels(labels: Iterable[Hashable]) -> None:
+    if len({isinstance(label, str) for label in labels}) > 1:
+        raise InkgraphError("labels must be all text or all numbers, not a mix")
 
 
 def to_examples(

@@ -1,33 +1,45 @@
-"""Choosing whether a model sees strokes or silhouettes.
+"""Choosing which classes are seen as silhouettes, and not as strokes.
 
-A long or ragged solid looks like a fat stroke, and only the other examples can say which it is.
+A long or ragged solid looks like a fat stroke, and only the other solids can say which it is.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from inkgraph.concept.concept import Example
 from inkgraph.graph.geometry import FILL
 from inkgraph.graph.graph import Graphs
-from inkgraph.match.elastic.trial import clearly_better, likeness, recognised, trial_examples
+from inkgraph.match.elastic.trial import (
+    MOST_A_CLASS,
+    clearly_better,
+    likeness,
+    recognised,
+    trial_examples,
+)
 
-SOLID_EXAMPLES = 0.2  # silhouettes are tried only if this share of the examples is mostly solid
-
-
-def in_best_view(examples: Iterable[Example]) -> tuple[Example, ...]:
-    """The examples, with the graphs of their outlines if those clearly tell the classes apart."""
-    examples = tuple(examples)
-    numbers: dict[object, int] = {}
-    classes = np.array([numbers.setdefault(e.label, len(numbers)) for e in examples], int)
-    trial = trial_examples(classes)
-    outlined = _outlines_are_better([examples[i] for i in trial], classes[trial])
-    return tuple(example.viewed(outlined) for example in examples)
+SOLID = 0.5  # a class is tried as a silhouette if this share of an example's ink is solid
+INKED = 0.68  # and a class can be one if ink covers this share of it, so that little is hidden
 
 
-def _outlines_are_better(examples: Sequence[Example], classes: np.ndarray) -> bool:
-    solid = sum(example.viewed(False).graph.traits[FILL] > 0.5 for example in examples)
-    if solid <= SOLID_EXAMPLES * len(examples):
+def silhouettes(classes: Mapping[Any, Sequence[Example]]) -> set[Any]:
+    """The labels of the filled classes, if outlines clearly tell the solid ones apart better."""
+    samples = {label: examples[:MOST_A_CLASS] for label, examples in classes.items()}
+    solid = [sample for sample in samples.values() if max(_fills(sample, False)) > SOLID]
+    if not _outlines_are_better(solid):
+        return set()
+    return {label for label, sample in samples.items() if np.mean(_fills(sample, True)) > INKED}
+
+
+def _fills(examples: Sequence[Example], outlined: bool) -> list[float]:
+    return [example.viewed(outlined).graph.traits[FILL] for example in examples]
+
+
+def _outlines_are_better(groups: Sequence[Sequence[Example]]) -> bool:
+    examples = [example for group in groups for example in group]
+    classes = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    if not len(trial := trial_examples(classes)):
         return False
-    views = ([example.viewed(outlined).graph for example in examples] for outlined in (True, False))
-    return clearly_better(*(recognised(likeness(Graphs.join(view)), classes) for view in views))
+    views = ([examples[i].viewed(outlined).graph for i in trial] for outlined in (True, False))
+    return clearly_better(*(recognised(likeness(Graphs.join(v)), classes[trial]) for v in views))

@@ -10,11 +10,14 @@ from PIL import Image
 
 from inkgraph.concept.concept import Example
 from inkgraph.ink.clean import to_ink
+from inkgraph.match.edges.maps import edge_maps
 from inkgraph.tasks.models import Model, recogniser_of
 from inkgraph.tasks.neighbours import Neighbours
 
-MISLABELLED = 1.6  # its own class costs an example this many times what another class does
+# An example's cost as its own class, over the usual cost, times the same over its rival's cost.
+MISLABELLED = 5.0
 DUPLICATE = 0.985  # the correlation of two thumbnails of one drawing, resized or saved again
+SORTINGS, WINDOW = 8, 4  # likely duplicates lie this near in one of so many random orders
 ALIKE = 1.25  # one class costs another's examples less than this many times their own
 
 
@@ -58,6 +61,8 @@ class Audit:
     ----------
     mislabelled
         Examples that are far more like another class than their own, the plainest case first.
+    misread
+        The other examples that are read as another class when they are left out.
     duplicates
         Groups of examples that are the same drawing, under one label or several.
     alike
@@ -71,6 +76,7 @@ class Audit:
 
     examples: tuple[Example, ...] = field(repr=False)
     mislabelled: list[Suspect]
+    misread: list[Suspect]
     duplicates: list[list[int]]
     alike: list[Alike]
     needs: list[Need]
@@ -92,6 +98,7 @@ class Audit:
             "examples": [{"name": e.name, "label": e.label} for e in self.examples],
             "accuracy": self.accuracy,
             "mislabelled": [suspect._asdict() for suspect in self.mislabelled],
+            "misread": [suspect._asdict() for suspect in self.misread],
             "duplicates": self.duplicates,
             "alike": [pair._asdict() for pair in self.alike],
             "needs": [need._asdict() for need in self.needs],
@@ -105,11 +112,12 @@ class Audit:
 def audit(model: Model, n_jobs: int | None = None) -> Audit:
     """Find likely wrong labels, duplicates, classes that are too alike and those that need more."""
     near = Neighbours(recogniser_of(model), n_jobs)
-    suspects = _mislabelled(near)
+    suspects, misread = _suspects(near)
     sound = np.setdiff1d(np.arange(len(near.labels)), [suspect.example for suspect in suspects])
     return Audit(
         near.model.examples,
         suspects,
+        misread,
         _duplicates(near),
         _alike(near, sound),
         _needs(near),
@@ -117,27 +125,50 @@ def audit(model: Model, n_jobs: int | None = None) -> Audit:
     )
 
 
-def _mislabelled(near: Neighbours) -> list[Suspect]:
+def _suspects(near: Neighbours) -> tuple[list[Suspect], list[Suspect]]:
+    """The examples that are misread when left out: those plainly mislabelled, and the rest."""
     own, rival = near.own.costs, near.rival.costs
-    odd = near.testable & (own > MISLABELLED * rival) & (own > 1.5 * near.typical)
-    odd &= rival < 2 * near.typical  # or else it is unlike everything, which is no evidence
-    suspects = [
-        Suspect(i, near.labels[i], near.labels[near.rival.examples[i]], *near.costs_of(i))
-        for i in np.flatnonzero(odd).tolist()
-    ]
-    return sorted(suspects, key=lambda suspect: suspect.cost / suspect.own_cost)
+    odd = own**2 > MISLABELLED * rival * near.typical
+    odd &= own > 1.5 * near.typical
+    mislabelled: dict[int, Suspect] = {}
+    others = []
+    for i in sorted(np.flatnonzero(near.misread).tolist(), key=lambda i: rival[i] / own[i]):
+        lure = near.rival.examples[i]
+        suspect = Suspect(i, near.labels[i], near.labels[lure], *near.costs_of(i))
+        if odd[i] and lure not in mislabelled:
+            mislabelled[i] = suspect
+        else:
+            others.append(suspect)
+    return list(mislabelled.values()), others
 
 
 def _duplicates(near: Neighbours) -> list[list[int]]:
-    thumbnail = cache(lambda i: _thumbnail(near.model.examples[i]))
-    group_of = {i: {i} for i in range(len(near.labels))}
-    for nearest in (near.own, near.rival):
-        for i in np.flatnonzero(nearest.costs < 0.8 * near.typical).tolist():
-            j = int(nearest.examples[i])
-            if j not in group_of[i] and thumbnail(i) @ thumbnail(j) > DUPLICATE:
-                joined = group_of[i] | group_of[j]
-                group_of.update(dict.fromkeys(joined, joined))
-    return [sorted(group) for i, group in group_of.items() if len(group) > 1 and i == min(group)]
+    """Compare each example with its nearest, and with those beside it when sorted by their ink."""
+    examples = near.model.examples
+    each, patches = np.arange(len(examples)), np.array([e.graph.patch for e in examples])
+    maps = edge_maps(patches)
+    keys = maps @ np.random.default_rng(0).normal(size=(maps.shape[1], SORTINGS)).astype(maps.dtype)
+    pairs = [(each, near.own.examples), (each, near.rival.examples)]
+    pairs += [(o[:-gap], o[gap:]) for o in keys.argsort(axis=0).T for gap in range(1, WINDOW + 1)]
+    thumbnail = cache(lambda i: _thumbnail(examples[i]))
+    group_of = {i: {i} for i in each.tolist()}
+    for a, b in pairs:
+        alike = np.einsum("ij,ij->i", maps[a], maps[b]) > DUPLICATE
+        for i, j in zip(a[alike].tolist(), b[alike].tolist(), strict=True):
+            if (
+                j not in group_of[i]
+                and _same_pen(examples[i], examples[j])
+                and thumbnail(i) @ thumbnail(j) > DUPLICATE
+            ):
+                smaller, larger = sorted((group_of[i], group_of[j]), key=len)
+                larger |= smaller
+                group_of.update(dict.fromkeys(smaller, larger))
+    groups = {id(group): group for group in group_of.values() if len(group) > 1}
+    return list(map(sorted, groups.values()))
+
+
+def _same_pen(a: Example, b: Example) -> bool:
+    return bool(a.graph.flow @ b.graph.flow >= 0)
 
 
 def _thumbnail(example: Example) -> np.ndarray:

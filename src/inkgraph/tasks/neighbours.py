@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.graph.graph import Graphs
+from inkgraph.concept.concept import views_of
 from inkgraph.kernels import map_threads
+from inkgraph.match.sample import even_sample
 from inkgraph.model.familiarity import matcher_of
 from inkgraph.model.recogniser import CHUNK, Recogniser
 
 USUAL_COST = 0.035  # between two drawings of a symbol, where the examples cannot say
+REFERENCES = 64  # of each class, which every example is compared with, so that time stays linear
 
 
 class Nearest(NamedTuple):
@@ -21,20 +23,20 @@ class Nearest(NamedTuple):
 
 
 class Neighbours:
-    """Examples are matched elastically and alone, since a concept holds the one left out."""
+    """Examples are matched by both witnesses and alone, since a concept holds the one left out."""
 
     def __init__(self, model: Recogniser, n_jobs: int | None = None) -> None:
         self.model, self.labels = model, [example.label for example in model.examples]
         number = {label: i for i, label in enumerate(model.labels)}
         self.classes = np.array([number[label] for label in self.labels])
         every = np.arange(len(self.labels))
-        self._matcher = matcher_of(
-            model.examples, model.settings.rotate, model.settings.mirror
-        ).elastic
+        self._references = even_sample(self.classes, REFERENCES)
+        self._barred = np.full(len(every), -1)
+        self._barred[self._references] = np.arange(len(self._references))
+        self._matcher = matcher_of([model.examples[i] for i in self._references], model.concepts)
         self.own, self.rival = (Nearest(every.copy(), np.full(len(every), np.inf)) for _ in "or")
-        map_threads(self._find_own, range(len(number)), n_jobs)
-        if len(number) > 1:
-            map_threads(self._find_rivals, np.split(every, every[CHUNK::CHUNK]), n_jobs)
+        if len(every) > 1:
+            map_threads(self._find, np.split(every, every[CHUNK::CHUNK]), n_jobs)
         self.testable = np.isfinite(self.own.costs)
         self.misread = self.testable & (self.rival.costs < self.own.costs)
         self.typical = float(np.median([USUAL_COST, *self.own.costs[self.testable]]))
@@ -46,27 +48,22 @@ class Neighbours:
 
     def differences(self, example: int) -> list[str]:
         """The costliest edits that turn its rival into it."""
-        rival = self.classes[self.rival.examples[example]]
-        path = self._matcher.edit_path(self.model.examples[example].graph, int(rival))
+        rival = int(self.classes[self.rival.examples[example]])
+        views = views_of([self.model.examples[example]], self.model.has_silhouettes)
+        strokes, *outline = (view.graph(0) for view in views)
+        path = self._matcher.elastic.edit_path(strokes, rival, *outline)
         costs: Counter[str] = Counter()
         for edit in path.edits:
             costs[edit.note] += edit.cost * (edit.kind != "match")  # type: ignore[assignment]
         return [note for note, cost in costs.most_common(3) if cost > 0.05 * path.cost + 1e-4]
 
-    def _find_own(self, class_: int) -> None:
-        members = np.flatnonzero(self.classes == class_)
-        if len(members) > 1:
-            examples = [self.model.examples[i] for i in members]
-            matcher = matcher_of(examples, self._matcher.rotate, self._matcher.mirror).elastic
-            found = matcher.finalists(matcher.templates.examples, np.arange(len(members)))
-            self.own.examples[members[found.queries]] = members[found.examples]
-            self.own.costs[members[found.queries]] = found.costs
-
-    def _find_rivals(self, rows: np.ndarray) -> None:
-        graphs = Graphs.join([self.model.examples[i].graph for i in rows])
-        found = self._matcher.finalists(graphs, rows)
-        rivals = np.flatnonzero(found.classes != self.classes[rows[found.queries]])
-        rivals = rivals[np.argsort(found.costs[rivals])]
-        rivals = rivals[np.unique(found.queries[rivals], return_index=True)[1]]
-        self.rival.examples[rows[found.queries[rivals]]] = found.examples[rivals]
-        self.rival.costs[rows[found.queries[rivals]]] = found.costs[rivals]
+    def _find(self, rows: np.ndarray) -> None:
+        views = views_of([self.model.examples[i] for i in rows], self.model.has_silhouettes)
+        asked, _ = self._matcher.question(*views, barred=self._barred[rows])
+        own = self.classes[rows, None] == np.arange(len(self.model.labels))
+        for nearest, allowed in ((self.own, own), (self.rival, ~own)):
+            found = self._matcher.elastic.finalists(asked._replace(allowed=allowed))
+            order = np.argsort(found.costs, kind="stable")
+            best = order[np.unique(found.queries[order], return_index=True)[1]]
+            nearest.examples[rows[found.queries[best]]] = self._references[found.examples[best]]
+            nearest.costs[rows[found.queries[best]]] = found.costs[best]

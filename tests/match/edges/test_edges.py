@@ -51,7 +51,7 @@ def test_the_local_solve_is_kernel_ridge_regression(count):
     rows = rng.random((50, 48), np.float32)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
     cosines, values = rows[:1] @ rows.T, rng.random((1, count))
-    (near,) = local.nearest(cosines, count)
+    (near,) = local.nearest(cosines, np.arange(50), count)
     assert near.tolist() == np.argsort(-cosines[0])[:count].tolist()
     system = local.affinity(rows[near] @ rows[near].T) + local.RIDGE * np.eye(count)
     assert np.allclose(local.solve(rows, near[None], values)[0] @ system, values, atol=1e-4)
@@ -72,14 +72,19 @@ def test_size_hardly_changes_an_edge_map_and_a_pose_is_the_turned_image():
     maps = edge_maps(patches.pixels)
     assert (maps[1:3] @ maps[0]).min() > 0.98 > 0.9 > (maps[3:] @ maps[0]).max()
     poses = pose_matrices(np.array([90, 0]), np.array([False, True]))
-    posed = edge_maps(patches.take(slice(1)).posed(poses))
+    posed = np.vstack([edge_maps(patches.take(slice(1)).posed(pose)) for pose in poses])
     assert (posed * maps[3:]).sum(axis=1).min() > 0.98
 
 
 @pytest.mark.parametrize("turns", [[], [90, 180, 270]])
 def test_the_evidence_adds_up_to_the_gap_in_votes(taught_digits, other_digits, turns):
     poses = pose_matrices(np.array(turns), np.zeros(len(turns)))
-    witness = EdgeWitness(to_patches(to_inks(taught_digits[0])), taught_digits[1], poses)
+    witness = EdgeWitness(
+        to_patches(to_inks(taught_digits[0])),
+        taught_digits[1],
+        poses,
+        np.ones((10, len(turns)), bool),
+    )
     queries = to_patches(to_inks(other_digits[0][::100]))
     for i, votes in enumerate(witness.testify(queries).votes):
         second, first = np.argsort(votes)[-2:]

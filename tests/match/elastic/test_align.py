@@ -60,7 +60,14 @@ def test_the_shortlist_is_the_nearest_with_a_limit_for_each_class(seed):
     query, examples = (rng.random((n, 256), np.float32) / 16 for n in (1, 150))
     classes = rng.integers(5, size=150)
     listed = shortlist(
-        query, np.zeros(1), np.zeros((1, 5), np.float32), examples, classes, 8, 2, np.array([7])
+        query,
+        np.zeros((5, 1), np.float32),
+        np.zeros((1, 5), np.float32),
+        examples,
+        classes,
+        8,
+        2,
+        np.array([7]),
     )
     order = [i for i in np.argsort(-examples @ query[0]) if i != 7]
     wanted = [i for k, i in enumerate(order) if (classes[order[:k]] == classes[i]).sum() < 2]

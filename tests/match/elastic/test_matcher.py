@@ -71,7 +71,7 @@ def test_a_free_turn_is_found_and_shown(mirrored):
 def test_turning_is_chosen_only_when_the_examples_are_turned():
     images, labels = drawn.examples({"F": EFF, "J": HOOK, "T": drawn.TEE, "L": drawn.ELL}, each=4)
     spun = [turned(image, 90 * i + 7 * (i // 4)) for i, image in enumerate(images)]
-    assert not ConceptClassifier().fit(images, labels).recogniser_.matcher.rotate
+    assert not any(c.manner.rotate for c in ConceptClassifier().fit(images, labels).concepts_)
     assert ConceptClassifier().fit(spun, labels).score([turned(i, 50) for i in images], labels) == 1
 
 
@@ -84,7 +84,7 @@ def test_one_mislabelled_example_does_little_harm(digit_model, taught_digits, ot
 
 def test_concepts_alone_read_digits(digit_model, other_digits):
     model = digit_model.recogniser_
-    alone = ElasticMatcher(model.matcher.templates.concepts_alone(), False, False)
+    alone = ElasticMatcher(model.matcher.templates.concepts_alone())
     assert np.mean(alone.rank(model.graphs(other_digits[0])).winners() == other_digits[1]) > 0.91
     assert len(model.concepts) <= 20
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from inkgraph import ConceptClassifier
-from inkgraph.model.method import PAPER, Settings
+from inkgraph.model.method import PAPER
 from inkgraph.model.recogniser import to_examples
 from inkgraph.tasks.experiments import paper
 from inkgraph.tasks.experiments.digits import Digits
@@ -22,7 +22,7 @@ def test_any_step_can_be_switched_and_edits_still_add_up(step):
     assert sum(ours != theirs for ours, theirs in zip(PAPER, method, strict=True)) == 1
     classes = [method.concepts(examples[i : i + 2]) for i in range(0, 8, 2)]
     class_of = [i for i, concepts in enumerate(classes) for _ in concepts]
-    matcher = method.matcher([c for concepts in classes for c in concepts], class_of, Settings())
+    matcher = method.matcher([c for concepts in classes for c in concepts], class_of)
     query = to_examples([drawn.draw(drawn.ZED, 99)], ["zed"])[0].graph
     paths = [matcher.edit_path(query, class_) for class_ in range(4)]
     assert np.argmin([path.cost for path in paths]) == 3

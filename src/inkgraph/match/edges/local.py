@@ -24,10 +24,13 @@ def affinity(cosine: Any) -> Any:
     return base * base
 
 
-def nearest(cosines: np.ndarray, count: int) -> np.ndarray:
-    """The columns of each row's `count` largest values, the largest first."""
+def nearest(cosines: np.ndarray, origins: np.ndarray, count: int) -> np.ndarray:
+    """The columns of each row's `count` largest values, the largest first.
+
+    Of the columns that have the same `origins`, only the best is taken.
+    """
     chosen = np.zeros((len(cosines), count), np.int64)
-    _choose(cosines, np.empty(count, np.float32), chosen)
+    _choose(cosines, origins, np.empty(count, np.float32), chosen)
     return chosen
 
 
@@ -42,13 +45,20 @@ def solve(examples: np.ndarray, near: np.ndarray, values: np.ndarray) -> np.ndar
 
 
 @borrowing_kernel
-def _choose(cosines: np.ndarray, kept: np.ndarray, chosen: np.ndarray) -> None:
+def _choose(cosines: np.ndarray, origins: np.ndarray, kept: np.ndarray, chosen: np.ndarray) -> None:
+    last = len(kept) - 1
     for query in range(len(cosines)):
         kept[:] = -np.inf
         row, columns = cosines[query], chosen[query]
         for column in range(len(row)):
-            if row[column] > kept[len(kept) - 1]:
-                place = min(column, len(kept) - 1)
+            if row[column] <= kept[last]:
+                continue
+            place = min(column, last)
+            if origins[column] != column:  # a copy can only take the place of its kin
+                for k in range(place):
+                    if kept[k] > -np.inf and origins[columns[k]] == origins[column]:
+                        place = k
+            if row[column] > kept[place]:
                 while place > 0 and kept[place - 1] < row[column]:
                     kept[place], columns[place] = kept[place - 1], columns[place - 1]
                     place -= 1

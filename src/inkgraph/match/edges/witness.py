@@ -10,9 +10,11 @@ from inkgraph.match.edges import local
 from inkgraph.match.edges.maps import DIRECTIONS, GRID, SIZE, edge_maps
 from inkgraph.match.edges.products import products
 from inkgraph.match.edges.whitening import scatter_of, whitening
+from inkgraph.match.sample import even_sample
 
 MOST_COSINES = 1 << 22  # held at once
-_UPRIGHT = np.eye(2)[None]
+TURNED = 1.6  # a turned copy counts as this many times as far, since one of many is near by luck
+MOST_TURNED = 16_384  # copies of examples, though a class that turns always gets one in each pose
 _CELLS = (np.indices((GRID, GRID))[::-1].reshape(2, -1).T - (GRID - 1) / 2) * SIDE / GRID
 
 
@@ -27,47 +29,43 @@ class Testimony(NamedTuple):
 class EdgeWitness:
     """Compares whitened edge maps. Time and memory are linear in the examples.
 
-    Besides upright, the examples of class c are compared with a query in each of the
-    (p, 2, 2) `poses` for which `allowed[c, p]`.
+    The examples of class c count also in each of the (p, 2, 2) `poses` for which `allowed[c, p]`.
     """
 
     def __init__(
         self,
         examples: Patches,
         classes: np.ndarray,
-        poses: np.ndarray = _UPRIGHT[:0],
+        poses: np.ndarray | None = None,
         allowed: np.ndarray | None = None,
     ) -> None:
-        self.classes, self.poses = classes, np.concatenate([_UPRIGHT, poses])
-        maps = edge_maps(examples.pixels)
+        maps, self.origins = edge_maps(examples.pixels), np.arange(len(classes))
         # An even map counts as one more example, so that a lone example has a direction.
         self.mean = (maps.sum(axis=0) + SIZE**-0.5) / (len(maps) + 1)
         self.whitening = whitening(scatter_of(examples.pixels, maps, classes)).T.copy()
+        if poses is not None and allowed is not None and allowed.any():
+            origins, turned = _turned(examples, classes, poses, allowed)
+            maps, self.origins = np.vstack([maps, *turned]), np.r_[self.origins, origins]
+        self.classes = classes[self.origins]
         self.seen = new_table(len(maps), -(-SIZE // WIDTH) * WIDTH)
         self.seen[:, :SIZE], self.seen[:, SIZE:] = self._whitened(maps)[0], 0
-        allowed = np.ones((classes.max() + 1, len(poses)), bool) if allowed is None else allowed
-        self.turning = np.flatnonzero(allowed[classes].any(axis=1))
-        self.forbidden = np.where(allowed[classes[self.turning]].T, 0, -4).astype(np.float32)
 
     def testify(self, queries: Patches, barred: np.ndarray | None = None) -> Testimony:
         """Query i may not be compared with the example `barred[i]`."""
-        count = len(queries.pixels)
+        count, size = len(queries.pixels), max(WIDTH, MOST_COSINES // len(self.seen))
         votes = np.zeros((count, self.classes.max() + 1), np.float32)
         said = Testimony(votes, np.empty(count, np.float32), np.empty(count, int))
-        size = max(1, MOST_COSINES // (len(self.poses) * (len(self.seen) + SIDE**2)))
         for first in range(0, count, size):
             rows = np.arange(first, min(first + size, count))
-            cosines = self._cosines(queries.take(rows))[0]
+            cosines = self._cosines(self._whitened(edge_maps(queries.pixels[rows]))[0])
             if barred is not None:
-                cosines[rows - first, barred[rows]] = -np.inf
-            near = local.nearest(
-                cosines, min(local.NEIGHBOURS, len(self.seen) - (barred is not None))
-            )
+                cosines[barred[rows, None] == self.origins] = -np.inf
+            near = self._nearest(cosines, barred is not None)
             cosines = np.take_along_axis(cosines, near, axis=1)
             weights = local.solve(self.seen, near, local.affinity(cosines))
             cells = rows[:, None] * votes.shape[1] + self.classes[near]
             np.add.at(votes.reshape(-1), cells.ravel(), weights.ravel())
-            said.nearness[rows], said.nearest[rows] = cosines[:, 0], near[:, 0]
+            said.nearness[rows], said.nearest[rows] = cosines[:, 0], self.origins[near[:, 0]]
         return said
 
     def evidence(self, query: Patches, favoured: int, other: int) -> np.ndarray:
@@ -75,39 +73,44 @@ class EdgeWitness:
 
         The amounts add up to the gap between the two classes' votes.
         """
-        cosines, turned = self._cosines(query)
-        near = local.nearest(cosines, min(local.NEIGHBOURS, len(self.seen)))
-        pose = np.zeros(len(self.seen), int)
-        if len(self.turning):
-            pose[self.turning] = (turned[0].argmax(axis=0) + 1) * (
-                turned[0].max(axis=0) == cosines[0, self.turning]
-            )
+        maps = edge_maps(query.pixels)
+        whitened, length = self._whitened(maps)
+        cosines = self._cosines(whitened)
+        near = self._nearest(cosines)
         sides = 1.0 * (self.classes[near] == favoured) - (self.classes[near] == other)
         pulls, cosines = local.solve(self.seen, near, sides)[0], cosines[0, near[0]].astype(float)
         # The kernel is its value at 0, which all spots share, plus a slope times the cosine.
-        slopes = (local.affinity(cosines) - local.affinity(0.0)) / np.where(cosines, cosines, 1)
-        used, column = np.unique(pose[near[0]], return_inverse=True)
-        maps = edge_maps(query.posed(self.poses[used]))
-        towards = (np.eye(len(used))[column].T * pulls * slopes) @ self.seen[near[0], :SIZE]
-        amounts = (maps - self.mean) * (towards @ self.whitening) / self._whitened(maps)[1]
-        amounts = amounts.reshape(-1, GRID, DIRECTIONS, GRID).sum(axis=2).ravel()
-        amounts += local.affinity(0.0) * pulls.sum() / len(amounts)
-        places = _CELLS @ query.steps(self.poses[used])[0] + query.moments[0, :2]
-        return np.column_stack([places.reshape(-1, 2), amounts])
+        seen = self.seen[near[0], :SIZE]
+        slopes = (local.affinity(cosines) - local.affinity(0.0)) / (seen @ whitened[0] + 1e-12)
+        towards = (pulls * slopes).astype(np.float32) @ seen @ self.whitening
+        amounts = (
+            ((maps - self.mean) * towards / length).reshape(GRID, DIRECTIONS, GRID).sum(axis=1)
+        )
+        amounts += local.affinity(0.0) * pulls.sum() / amounts.size
+        return np.column_stack([query.in_ink(0, _CELLS), amounts.ravel()])
 
-    def _cosines(self, queries: Patches) -> tuple[np.ndarray, np.ndarray]:
-        """With each example in its best pose, and with each turning example in each other pose."""
-        cosines = products(self._whitened(edge_maps(queries.pixels))[0], self.seen)
-        if not len(self.turning):
-            return cosines, cosines[:0]
-        posed = self._whitened(edge_maps(queries.posed(self.poses[1:])))[0]
-        turned = products(posed, self.seen[self.turning]).reshape(-1, *self.forbidden.shape)
-        turned += self.forbidden
-        cosines[:, self.turning] = np.maximum(cosines[:, self.turning], turned.max(axis=1))
-        return cosines, turned
+    def _cosines(self, whitened: np.ndarray) -> np.ndarray:
+        cosines = products(whitened, self.seen)
+        copies = cosines[:, self.origins.max() + 1 :]
+        copies[:] = np.maximum(1 - TURNED * (1 - copies), np.minimum(copies, 0))
+        return cosines
+
+    def _nearest(self, cosines: np.ndarray, barred: int = 0) -> np.ndarray:
+        count = min(local.NEIGHBOURS, self.origins.max() + 1 - barred)
+        return local.nearest(cosines, self.origins, count)
 
     def _whitened(self, maps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Unit rows, and the lengths that they had."""
         rows = products(maps - self.mean, self.whitening)
         lengths = np.sqrt(np.square(rows).sum(axis=1))[:, None] + 1e-9
         return rows / lengths, lengths
+
+
+def _turned(
+    examples: Patches, classes: np.ndarray, poses: np.ndarray, allowed: np.ndarray
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Some examples of each class in its poses: whose copies they are, and their maps."""
+    chosen = even_sample(classes, max(1, MOST_TURNED // allowed.sum()))
+    rows = [chosen[allowed[classes[chosen], pose]] for pose in range(len(poses))]
+    maps = [edge_maps(examples.take(r).posed(pose)) for r, pose in zip(rows, poses, strict=True)]
+    return np.concatenate(rows), maps

@@ -10,11 +10,11 @@ from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.elastic import edits, traits
 from inkgraph.match.elastic.align import Warp, two_way_costs, warp_costs
 from inkgraph.match.elastic.emphasis import emphasis
-from inkgraph.match.elastic.poses import choose_freedom, poses_for
+from inkgraph.match.elastic.poses import AT_A_GLANCE, TILT, poses_for
 from inkgraph.match.elastic.shapes import Looks, Shapes, glances, to_shapes
 from inkgraph.match.elastic.shortlist import Shortlist, shortlist
 from inkgraph.match.elastic.weights import example_weights
-from inkgraph.match.matcher import Choice, Edit, EditPath, Ranking, Templates
+from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates
 
 CONCEPT_SHARE = 0.35  # of a class's cost; the rest is its nearest example's
 PLACES, PLACES_A_CLASS = 24, 4  # on the shortlist; twice as many when a symbol may turn
@@ -26,6 +26,21 @@ DOUBT_AT_A_GLANCE = 0.15  # what a doubt adds to a glance's distance
 NO_COST = 1e-3  # added to a cost while a doubt multiplies it, so that a perfect fit can be doubted
 
 LOOKS, WARP = Looks(), Warp()
+
+
+class Question(NamedTuple):
+    """Queries, and the terms on which they are matched."""
+
+    graphs: Graphs
+    outlines: Graphs | None = None  # the same as silhouettes
+    # From other witnesses, (queries, classes): the log of a factor for the cost of the ink.
+    # Traits are spared, as those witnesses may be blind to them.
+    doubts: np.ndarray | None = None
+    barred: np.ndarray | None = None  # for each query, an example that it may not match
+    allowed: np.ndarray | None = None  # (queries, classes): those that it may match
+
+    def view(self, outlined: bool) -> Graphs:
+        return self.outlines if outlined and self.outlines else self.graphs
 
 
 class Finalists(NamedTuple):
@@ -56,17 +71,12 @@ class _Candidates(NamedTuple):
 
 
 class ElasticMatcher:
-    """A class costs its nearest example, that example's concept, its traits and any turn.
+    """A class costs its nearest example, that example's concept, its traits and any turn."""
 
-    Another witness may give `doubts`, (queries, classes): the log of a factor for the cost of
-    the ink. Traits are spared, as that witness may be blind to them.
-    """
-
-    def __init__(self, templates: Templates, rotate: Choice, mirror: Choice) -> None:
+    def __init__(self, templates: Templates) -> None:
         self.templates = templates
-        self.classes = templates.class_of[templates.concept_of]
-        self.rotate, self.mirror = choose_freedom(templates.examples, self.classes, rotate, mirror)
-        self.poses = poses_for(self.rotate, self.mirror)
+        self.classes = templates.classes
+        self.poses = poses_for(templates.manners)
         self.examples = to_shapes(templates.examples, LOOKS)
         self.concepts = to_shapes(templates.concepts, LOOKS)
         self.glances = glances(templates.examples, LOOKS)
@@ -81,11 +91,10 @@ class ElasticMatcher:
         points, lines, _ = np.diff(templates.concepts.starts, axis=0).T
         self.complexities = complexity_of(points, lines)
 
-    def rank(
-        self, queries: Graphs, barred: np.ndarray | None = None, doubts: np.ndarray | None = None
-    ) -> Ranking:
-        """Cost the likely classes. Query i may not be matched with the example `barred[i]`."""
-        finalists = self.finalists(queries, barred, doubts)
+    def rank(self, queries: Graphs, outlines: Graphs | None = None) -> Ranking:
+        return self.ranking(self.finalists(Question(queries, outlines)))
+
+    def ranking(self, finalists: Finalists) -> Ranking:
         costs = np.full(finalists.hints.shape, np.inf)
         complexities = np.zeros(costs.shape, np.int32)
         cells = finalists.queries, finalists.classes
@@ -93,18 +102,12 @@ class ElasticMatcher:
         complexities[cells] = self.complexities[self.templates.concept_of[finalists.examples]]
         return Ranking(costs, finalists.hints, complexities)
 
-    def finalists(
-        self,
-        queries: Graphs,
-        barred: np.ndarray | None = None,
-        doubts: np.ndarray | None = None,
-        only: int | None = None,
-    ) -> Finalists:
+    def finalists(self, asked: Question) -> Finalists:
         """Glance at every example, align the likely ones one way, and finish the close calls."""
-        if doubts is None:
-            doubts = np.zeros((len(queries.traits), self.classes.max() + 1), np.float32)
-        listed = self._shortlist(queries, barred, doubts, only)
-        pairs, shapes = self._align_one_way(queries, listed, doubts)
+        count = len(asked.graphs.traits)
+        doubts = np.zeros((count, len(self.poses.costs))) if asked.doubts is None else asked.doubts
+        listed = self._shortlist(asked, doubts)
+        pairs, shapes = self._align_one_way(asked, listed, doubts)
 
         costs = self._costs(pairs)
         leading = costs[_leaders(pairs, costs)]
@@ -119,12 +122,21 @@ class ElasticMatcher:
             pairs.query, pairs.class_, pairs.example, pairs.pose, costs, listed.by_class
         )
 
-    def edit_path(self, query: Graph, class_: int, doubts: np.ndarray | None = None) -> EditPath:
+    def edit_path(
+        self,
+        query: Graph,
+        class_: int,
+        outline: Graph | None = None, *,
+        doubts: np.ndarray | None = None,
+    ) -> EditPath:
         """The cost includes any doubt, and the edits leave that part to its witness."""
-        queries = Graphs.join([query])
-        found = self.finalists(queries, None, doubts)
+        asked = Question(Graphs.join([query]), Graphs.join([outline]) if outline else None, doubts)
+        found = self.finalists(asked)
         if class_ not in found.classes:
-            found = self.finalists(queries, None, doubts, class_)
+            found = self.finalists(
+                asked._replace(allowed=np.arange(len(self.poses.costs))[None] == class_)
+            )
+        query = outline if outline and self.templates.manners[class_].outlined else query
         row = found.classes.tolist().index(class_)
         example, pose = int(found.examples[row]), int(found.poses[row])
         concept = int(self.templates.concept_of[example])
@@ -148,29 +160,34 @@ class ElasticMatcher:
         path = edits.ink_edits(query, [edits.compare(*s, shape, WARP) for s in sources if s[1]])
         measured = traits.measure(queries.traits, shape.proportions)[0]
         path += edits.trait_edits(measured, self.expected[concept], self.trait_costs)
-        path += edits.pose_edits(*self.poses.undone(pose), float(self.poses.costs[pose]))
+        price = float(self.poses.costs[self.classes[example], pose])
+        path += edits.pose_edits(*self.poses.undone(pose), price)
         return [replace(edit, cost=float(self.weights[example]) * edit.cost) for edit in path]
 
-    def _shortlist(
-        self, queries: Graphs, barred: np.ndarray | None, doubts: np.ndarray, only: int | None
-    ) -> Shortlist:
-        barred = np.full(len(queries.traits), -1) if barred is None else barred
-        room = 2 if self.rotate else 1
-        looked = (
-            glances(queries, LOOKS, self.poses.matrices),
-            self.poses.penalties,
-            DOUBT_AT_A_GLANCE * doubts,
+    def _shortlist(self, asked: Question, doubts: np.ndarray) -> Shortlist:
+        count, poses = len(doubts), self.poses
+        looked = [
+            glances(asked.view(outlined), LOOKS, poses.matrices[poses.outlined == outlined])
+            for outlined in np.unique(poses.outlined)
+        ]
+        looks = np.hstack([view.reshape(count, -1) for view in looked]) if looked[1:] else looked[0]
+        penalties = DOUBT_AT_A_GLANCE * doubts
+        if asked.allowed is not None:
+            penalties = np.where(asked.allowed, penalties, np.inf)
+        room = 2 if abs(poses.degrees).max() > TILT else 1
+        return shortlist(
+            looks.reshape(-1, self.glances.shape[1]),
+            (AT_A_GLANCE * poses.costs).astype(np.float32),
+            penalties.astype(np.float32),
+            self.glances,
+            self.classes,
+            room * PLACES * (2 if len(poses.costs) > MANY_CLASSES else 1),
+            room * PLACES_A_CLASS,
+            np.full(count, -1) if asked.barred is None else asked.barred,
         )
-        large = self.templates.class_of.max() >= MANY_CLASSES
-        places = room * PLACES * (2 if large else 1), room * PLACES_A_CLASS
-        if only is None:
-            return shortlist(*looked, self.glances, self.classes, *places, barred)
-        allowed = np.flatnonzero(self.classes == only)
-        listed = shortlist(*looked, self.glances[allowed], self.classes[allowed], *places, barred)
-        return listed._replace(examples=allowed[listed.examples])
 
     def _align_one_way(
-        self, queries: Graphs, listed: Shortlist, doubts: np.ndarray
+        self, asked: Question, listed: Shortlist, doubts: np.ndarray
     ) -> tuple[_Candidates, Shapes]:
         """Warp the examples that looked nearest onto their queries."""
         cells = np.nonzero(np.isfinite(listed.distances))
@@ -183,12 +200,18 @@ class ElasticMatcher:
             listed.examples[cells][near],
             listed.poses[cells][near],
         )
-        posed, shape = np.unique(query * len(self.poses.costs) + pose, return_inverse=True)
-        which, posed = np.divmod(posed, len(self.poses.costs))
+        posed, shape = np.unique(query * len(self.poses.degrees) + pose, return_inverse=True)
+        which, posed = np.divmod(posed, len(self.poses.degrees))
+        queries = asked.graphs
+        if asked.outlines:
+            which += len(doubts) * self.poses.outlined[posed]
+            queries = queries.then(asked.outlines)
         shapes = to_shapes(queries, LOOKS, which, self.poses.matrices[posed])
         measured = traits.measure(queries.traits[which], shapes.proportions)[shape]
         expected = self.expected[self.templates.concept_of[example]]
-        overall = self.trait_costs(measured, expected).sum(axis=1) + self.poses.costs[pose]
+        overall = (
+            self.trait_costs(measured, expected).sum(axis=1) + self.poses.costs[classes[near], pose]
+        )
         ink = warp_costs(self.examples, example, shapes, shape, WARP)
         factor = np.exp(doubts[query, classes[near]], dtype=float)
         return _Candidates(query, classes[near], example, pose, shape, overall, ink, factor), shapes

@@ -32,10 +32,10 @@ def shortlist(
 ) -> Shortlist:
     """Compare glances: `queries` has a row for each pose, and `classes` numbers each example's.
 
-    A class is further by its `class_penalties[query]`, and gets at most `places_a_class` places.
-    Query i may not choose the example `barred[i]`.
+    Class c is further by `pose_penalties[c, pose]` and `class_penalties[query, c]`, and gets at
+    most `places_a_class` places. Query i may not choose the example `barred[i]`.
     """
-    shape = len(queries) // len(pose_penalties), places
+    shape = len(class_penalties), places
     result = Shortlist(
         np.full(shape, np.inf, np.float32),
         np.zeros(shape, np.int64),
@@ -62,19 +62,19 @@ def _fill(
     places = out.distances.shape[1]
     for block in range(0, len(examples), _BLOCK):
         for row in range(len(queries)):
-            query, pose = divmod(row, len(pose_penalties))
+            query, pose = divmod(row, pose_penalties.shape[1])
             distances, chosen, poses = out.distances[query], out.examples[query], out.poses[query]
             by_class = out.by_class[query]
             for example in range(block, min(block + _BLOCK, len(examples))):
+                its_class = np.uint64(classes[np.uint64(example)])
+                penalty = pose_penalties[its_class, pose] + class_penalties[query, its_class]
+                if penalty == np.inf or example == barred[query]:
+                    continue
                 even = odd = spread(0)
                 for c in range(0, GLANCE_SIZE, 2 * WIDTH):
                     even += load(queries, row, c) * load(examples, example, c)
                     odd += load(queries, row, c + WIDTH) * load(examples, example, c + WIDTH)
-                distance = np.float32(1 + pose_penalties[pose]) - total(even + odd)
-                its_class = np.uint64(classes[np.uint64(example)])
-                distance += class_penalties[query, its_class]
-                if example == barred[query]:
-                    continue
+                distance = np.float32(1 + penalty) - total(even + odd)
                 by_class[its_class] = min(by_class[its_class], distance)
                 if distance >= distances[places - 1]:
                     continue

@@ -3,7 +3,7 @@
 import numpy as np
 
 from inkgraph.graph.graph import Graphs
-from inkgraph.match.elastic.shapes import UPRIGHT, Looks, glances
+from inkgraph.match.elastic.shapes import Looks, glances
 
 MOST, MOST_A_CLASS = 360, 5
 
@@ -17,15 +17,14 @@ def trial_examples(classes: np.ndarray) -> np.ndarray:
     return np.concatenate(groups[::stride]) if len(groups) > 1 else order[:0]
 
 
-def likeness(graphs: Graphs, poses: np.ndarray = UPRIGHT) -> np.ndarray:
-    """(graphs, poses, graphs): how like each graph, in each pose, is to each of the others."""
-    count = len(graphs.traits)
-    products = glances(graphs, Looks(), poses) @ glances(graphs, Looks()).T
-    return products.reshape(count, len(poses), count) - np.eye(count, dtype=np.float32)[:, None]
+def likeness(graphs: Graphs) -> np.ndarray:
+    """(graphs, graphs): how like each graph is to each of the others."""
+    looks = glances(graphs, Looks())
+    return looks @ looks.T - np.eye(len(looks), dtype=np.float32)
 
 
 def recognised(likenesses: np.ndarray, classes: np.ndarray) -> np.ndarray:
-    return classes[likenesses.max(axis=1).argmax(axis=1)] == classes
+    return classes[likenesses.argmax(axis=1)] == classes
 
 
 def clearly_better(after: np.ndarray, before: np.ndarray) -> bool:

@@ -37,7 +37,7 @@ class RangeMatcher:
 
     def __init__(self, templates: Templates, prices: Prices) -> None:
         self.concept_of: list[int] = templates.concept_of.tolist()
-        self.classes = templates.class_of[templates.concept_of]
+        self.classes = templates.classes
         concepts = zip(templates.concepts.each(), templates.bounds, strict=True)
         members = [Nodes.of(graph, bounds) for graph, bounds in concepts]
         self.terms = [[Term("concept", 1.0, concept)] for concept in self.concept_of]
@@ -51,7 +51,7 @@ class RangeMatcher:
         self.members = np.array([[term.member for term in terms] for terms in self.terms])
         self.weights = np.array([term.weight for term in self.terms[0]])
 
-    def rank(self, queries: Graphs) -> Ranking:
+    def rank(self, queries: Graphs, outlines: Graphs | None = None) -> Ranking:
         """Cost the best two classes of each query, and any that tie with them."""
         costs, hints = np.full((2, len(queries.traits), self.classes.max() + 1), np.inf)
         complexities = np.zeros(costs.shape, np.int32)
@@ -62,7 +62,7 @@ class RangeMatcher:
                 costs[row, class_], complexities[row, class_] = found.cost, -found.simplicity
         return Ranking(costs, hints, complexities)
 
-    def edit_path(self, query: Graph, class_: int) -> EditPath:
+    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         comparison = Comparison(self.library, Nodes.of(query))
         found = self._search(comparison).get(class_) or self._search(comparison, class_)[class_]
         terms, concept = self.terms[found.candidate], self.concept_of[found.candidate]
@@ -73,6 +73,10 @@ class RangeMatcher:
         ]
         place = found.candidate - self.concept_of.index(concept)
         return EditPath(found.cost, edits, concept, place if len(terms) > 1 else None)
+
+    def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
+        """None: this matcher asks no edges."""
+        return np.empty((0, 3))
 
     def _floors(self, comparison: Comparison) -> np.ndarray:
         return comparison.floors[self.members] @ self.weights

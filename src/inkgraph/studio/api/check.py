@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from inkgraph.studio.api.common import Newest
-from inkgraph.tasks.audit import audit
+from inkgraph.tasks import audit
 from inkgraph.tasks.teach.editing import example_id
 
 router = APIRouter(tags=["check"])
@@ -40,6 +40,7 @@ class Cell(BaseModel):
 class Findings(BaseModel):
     accuracy: float | None = Field(description="With each example left out in turn.")
     mislabelled: list[Suspect]
+    misread: list[Suspect] = Field(description="The others that are misread when left out.")
     duplicates: list[list[str]]
     alike: list[Alike]
     needs: list[Need]
@@ -49,17 +50,20 @@ class Findings(BaseModel):
 @router.get("/audit")
 def check(model: Newest) -> Findings:
     """Likely wrong labels, duplicates, classes that are too alike, and those that need more."""
-    found = audit(model)
+    found = audit.audit(model)
 
     def ids(examples: Iterable[int]) -> list[str]:
         return [example_id(found.examples[i]) for i in examples]
 
+    def shown(s: audit.Suspect) -> Suspect:
+        return Suspect(
+            example=ids([s.example])[0], label=str(s.label), looks_like=str(s.looks_like)
+        )
+
     return Findings(
         accuracy=found.accuracy,
-        mislabelled=[
-            Suspect(example=ids([s.example])[0], label=str(s.label), looks_like=str(s.looks_like))
-            for s in found.mislabelled
-        ],
+        mislabelled=list(map(shown, found.mislabelled)),
+        misread=list(map(shown, found.misread)),
         duplicates=list(map(ids, found.duplicates)),
         alike=[
             Alike(labels=[*map(str, a.labels)], examples=ids(a.examples), differences=a.differences)

@@ -5,7 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from inkgraph.explain import explanation
-from inkgraph.explain.pictures import case_picture
+from inkgraph.explain.pictures import case_picture, edges_picture
 from inkgraph.graph.graph import Graph
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.studio.api.common import Answer, Editing, Newest, Strict, Symbol, answer
@@ -43,6 +43,7 @@ class Explanation(Answer):
     sentences: list[str]
     winner: Case
     runner_up: Case | None
+    edges: str | None = Field(description="SVG of where the edges favour either of the two.")
 
 
 @router.post("/classify")
@@ -66,6 +67,7 @@ def _explanation(question: Question, model: Recogniser) -> Explanation:
         sentences=why.sentences,
         winner=_case(why.winner, why.graph),
         runner_up=_case(why.runner_up, why.graph) if why.runner_up else None,
+        edges=edges_picture(why) if len(why.edges) else None,
     )
 
 

@@ -12,7 +12,7 @@ from inkgraph.concept.styles import find_styles
 from inkgraph.graph.extract import to_graphs
 from inkgraph.match.normalise import Normalise, whole_image
 from inkgraph.match.ranged.costs import DIRECTIONS, Prices
-from inkgraph.model.method import ELASTIC, PAPER, Method, Settings, exact_match
+from inkgraph.model.method import ELASTIC, PAPER, Method, exact_match
 from inkgraph.model.recogniser import to_examples
 from inkgraph.tasks.evaluate import Evaluation
 from inkgraph.tasks.experiments.digits import Digits
@@ -111,7 +111,7 @@ def run(method: Method, examples: Sequence[Example], test: Digits) -> Run:
     classes = ([example for example in examples if example.label == label] for label in labels)
     concepts = [concept for members in classes for concept in method.concepts(members)]
     class_of = [labels.index(concept.label) for concept in concepts]
-    matcher = method.matcher(concepts, class_of, Settings(rotate=False, mirror=False))
+    matcher = method.matcher(concepts, class_of)
     matcher.rank(to_graphs([examples[0].drawing]))  # loads the kernels
     start = time.process_time()
     winners = matcher.rank(to_graphs(test.images)).winners()  # type: ignore[arg-type]

@@ -7,6 +7,7 @@ import { heading, nothingTaught } from "../parts/common.js";
 import { confusionMatrix } from "../parts/confusion.js";
 
 const NEEDS = 3;
+const MISREAD = 12; // the plainest cases; the table holds them all
 
 export function checkView() {
   const body = h("div", {}, hint("Checking…"));
@@ -37,12 +38,14 @@ const score = ({ accuracy }) =>
     ? [h("h2", {}, "Too few to test"), hint("Teach a second example of each symbol.")]
     : h("div.verdict", {}, h("strong", {}, percent(accuracy)), hint("are recognised rightly"));
 
-function faults({ mislabelled, duplicates, alike }, find) {
+function faults({ mislabelled, misread, duplicates, alike }, find) {
+  const suspect = ({ example, label, looks_like }) =>
+    finding(find([example]), `Taught as “${label}”, but it looks like “${looks_like}”.`,
+      button(`Move to “${looks_like}”`, () => moveExample(example, looks_like)),
+      button("Remove", () => removeExample(example)));
   const sections = Object.entries({
-    "May have the wrong name": mislabelled.map(({ example, label, looks_like }) =>
-      finding(find([example]), `Taught as “${label}”, but it looks like “${looks_like}”.`,
-        button(`Move to “${looks_like}”`, () => moveExample(example, looks_like)),
-        button("Remove", () => removeExample(example)))),
+    "May have the wrong name": mislabelled.map(suspect),
+    "Misread when left out": misread.slice(0, MISREAD).map(suspect),
     "Taught more than once": duplicates.map((ids) => {
       const labels = new Set(find(ids).map(({ label }) => `“${label}”`));
       return finding(find(ids), `The same drawing, as ${[...labels].join(" and ")}.`,

@@ -1,6 +1,6 @@
 // Try: live recognition, its reasons, and corrections.
 import { api, coalesced } from "../api.js";
-import { fill, form, h, hint, labelInput, percent } from "../dom.js";
+import { fill, form, h, hint, labelInput, percent, picture } from "../dom.js";
 import { entriesOf } from "../files.js";
 import { change } from "../history.js";
 import { model } from "../model.js";
@@ -9,12 +9,14 @@ import { Pad } from "../parts/pad.js";
 import { reasons } from "../parts/reasons.js";
 
 const GUESSES = 3;
-const KEY = { match: "your ink", taught: "taught ink", missing: "missing", extra: "extra" };
+const KEY = { match: "your ink", taught: "taught ink", missing: "missing", extra: "extra",
+  edges: "unlike edges" };
 
 export function tryView() {
   const [status, guesses] = [h("div.verdict", { role: "status" }), h("div.guesses")];
   const [winner, rival, summary] = [h("div.stack"), h("div.stack"), h("div")];
   const [whyTitle, results] = [h("h2"), h("div.stack")];
+  const edges = h("div.row");
   const other = labelInput("Another name", "Something else…");
   const against = h("select", { "aria-label": "Why not", onchange: () => ask(against.value) });
   let asked = null;
@@ -28,6 +30,7 @@ export function tryView() {
     h("div.cases", {}, h("div.card.stack", {}, whyTitle, winner), rivalCard),
     h("p.key.hint", {}, Object.entries(KEY).map(([kind, text]) => h(`span.${kind}`, {}, text)),
       "Point at a line to light it up."),
+    edges,
     h("details", {}, h("summary", {}, "In words"), summary),
   ];
 
@@ -51,6 +54,9 @@ export function tryView() {
     fill(whyTitle, `Why “${why.label}”`);
     fill(winner, reasons(why.winner, scale));
     fill(rival, why.runner_up && reasons(why.runner_up, scale));
+    fill(edges, why.edges && [h("div.pair", {}, h("figure", {}, picture(why.edges))),
+      hint(`The edges of the ink are more like “${why.label}” where it is green, and more like `
+        + `“${why.runner_up.label}” where it is orange.`)]);
     fill(summary, why.sentences.map((sentence) => h("p", {}, sentence)));
     rivalCard.hidden = !why.runner_up;
     against.value = why.runner_up?.label;

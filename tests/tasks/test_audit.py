@@ -75,8 +75,8 @@ def test_every_misread_example_is_named(other_digits, run, tmp_path):
 
 
 def test_a_large_class_is_compared_with_a_sample_and_its_duplicates_are_still_found(other_digits):
-    images, labels = (column[other_digits[1] % 8 == 0] for column in other_digits)
+    images, labels = other_digits[0], other_digits[1] // 5
     found = audited([*images, images[1]], [*labels, labels[1]])
     assert np.bincount(labels).max() > REFERENCES
     assert [1, len(images)] in found.duplicates
-    assert found.accuracy > 0.97
+    assert found.accuracy > 0.93

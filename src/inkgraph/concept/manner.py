@@ -56,7 +56,9 @@ def shared(concepts: Sequence[Concept], rotate: Choice, mirror: Choice) -> list[
     result = []
     for concept in concepts:
         own, label = concept.manner, concept.label
-        manner = Manner(freedom(own.rotate, rotate, label), freedom(own.mirror, mirror, label), own.outlined)
+        manner = Manner(
+            freedom(own.rotate, rotate, label), freedom(own.mirror, mirror, label), own.outlined
+        )
         result.append(concept if manner == own else replace(concept, manner=manner))
     return result
 

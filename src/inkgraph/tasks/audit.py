@@ -15,7 +15,7 @@ from inkgraph.tasks.models import Model, recogniser_of
 from inkgraph.tasks.neighbours import Neighbours
 
 # An example's cost as its own class, over the usual cost, times the same over its rival's cost.
-MISLABELLED = 5.0
+MISLABELLED = 6.0
 DUPLICATE = 0.985  # the correlation of two thumbnails of one drawing, resized or saved again
 SORTINGS, WINDOW = 8, 4  # likely duplicates lie this near in one of so many random orders
 ALIKE = 1.25  # one class costs another's examples less than this many times their own

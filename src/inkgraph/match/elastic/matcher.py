@@ -126,7 +126,8 @@ class ElasticMatcher:
         self,
         query: Graph,
         class_: int,
-        outline: Graph | None = None, *,
+        outline: Graph | None = None,
+        *,
         doubts: np.ndarray | None = None,
     ) -> EditPath:
         """The cost includes any doubt, and the edits leave that part to its witness."""

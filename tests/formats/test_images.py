@@ -120,6 +120,8 @@ def test_each_page_of_a_tiff_is_a_drawing(tmp_path):
     first, second = read_drawings(path)
     assert (first.name, second.name) == (str(path), f"{path}#2")
     assert np.array_equal(second.pixels, np.rot90(first.pixels))
+    with pytest.warns(UserWarning, match="only its first page"):
+        assert np.array_equal(to_ink(path), COVER)
 
 
 def test_a_tiffs_thumbnail_is_not_a_page(tmp_path):

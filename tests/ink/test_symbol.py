@@ -235,3 +235,61 @@ def test_noise_of_any_shape_gives_ink_or_is_blank(shape, levels):
     else:
         assert ink.any()
         assert max(ink.shape) <= 256
+
+
+def bars(height, width, pen, sides):
+    cover = np.zeros((height, width), np.uint8)
+    spots = {"t": np.s_[:pen], "b": np.s_[-pen:], "l": np.s_[:, :pen], "r": np.s_[:, -pen:]}
+    for side in sides:
+        cover[spots[side]] = 255
+    return cover
+
+
+@pytest.mark.parametrize("show", [np.invert, photo, lambda cover: jpeg(~cover)])
+@pytest.mark.parametrize(
+    "symbol",
+    [(80, 80, 4, "tblr"), (300, 420, 9, "tblr"), (24, 60, 5, "tb"), (60, 18, 4, "tbl")],
+)
+def test_strokes_that_line_the_frame_of_a_tight_crop_are_ink(show, symbol):
+    cover = bars(*symbol)
+    assert mismatch(to_ink(show(cover)), cover) < 0.02
+
+
+@pytest.mark.parametrize("show", [np.array, np.invert])
+@pytest.mark.parametrize(("side", "margin"), [(80, 12), (20, 4), (900, 200)])
+def test_a_block_with_a_margin_is_not_a_box(show, side, margin):
+    ink = to_ink(show(np.pad(np.full((side, side), 255, np.uint8), margin)))
+    assert ink[len(ink) // 2, len(ink) // 2] and not ink[0, 0]
+
+
+@pytest.mark.parametrize("shape", [(60, 80), (600, 800)])
+@pytest.mark.parametrize("edge", [(1, 0, 0.5), (0, 1, 0.3), (1, 1, 1)])
+def test_empty_paper_in_half_shadow_is_blank(shape, edge):
+    y, x = np.indices(shape)
+    lit = edge[0] * x / shape[1] + edge[1] * y / shape[0] > edge[2]
+    with pytest.raises(ImageError, match="blank"):
+        to_ink(photo(np.zeros(shape, np.uint8), 220, light=np.where(lit, 1, 0.5), noise=2))
+
+
+@pytest.mark.parametrize("margin", [0, 2, 10])
+def test_a_drawn_box_on_squared_paper_keeps_its_outline(margin):
+    cover = draw(bars(90, 160, 3, "tblr"), SYMBOLS["zigzag"], (55, 20), 50, 2)
+    cover = np.pad(cover, margin)
+    assert mismatch(to_ink(on_ruled(cover, squared=True, line=180)), cover) < 0.04
+
+
+@pytest.mark.parametrize("show", [np.invert, photo])
+def test_an_accent_at_the_frame_stays_and_a_neighbour_goes(show):
+    cover = draw(np.zeros((110, 130), np.uint8), SYMBOLS["ring"], (30, 22), 70, 5)
+    draw(cover, [[(55, 3)], [(75, 3)]], 0, 1, 5)
+    crowded = draw(cover.copy(), SYMBOLS["ring"], (112, 22), 70, 5)
+    ink = to_ink(show(crowded))
+    assert ink.shape == cover.shape
+    assert mismatch(ink, cover) < 0.01
+
+
+@pytest.mark.parametrize("show", [np.invert, photo])
+def test_a_broken_stroke_in_a_fitted_crop_is_no_neighbour(show):
+    cover = np.zeros((110, 90), np.uint8)
+    cover[35:75, :6] = cover[35:75, 40:46] = cover[35:75, -6:] = cover[35:41, 9:] = 255
+    assert mismatch(to_ink(show(cover)), cover) < 0.01

@@ -186,7 +186,7 @@ def _flatten(image: Image.Image) -> np.ndarray:
         shades = np.asarray(colours.convert("L"))[opaque]
         low, high = int(shades.min()), int(shades.max())
         if high - low < 48 or (high < _WHITE and opaque.mean() < 0.5):
-            return opacity  # whatever is opaque is ink
+            return ~opacity  # whatever is opaque is ink
         # White beside a darker colour is a hollow. Otherwise this is a cut-out of paper.
         paper = [255] * 3 if high >= _WHITE else np.median(np.asarray(colours)[opaque], axis=0)
         backdrop = Image.new("RGB", image.size, tuple(map(int, paper)))

@@ -2,7 +2,9 @@
 
 import hashlib
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -13,7 +15,7 @@ from PIL import Image
 
 from inkgraph.errors import ImageError
 from inkgraph.formats.folders import STROKE_SUFFIXES, suffix_of
-from inkgraph.formats.images import grey_of_array, grey_of_image, naming, read_frames
+from inkgraph.formats.images import grey_of_array, grey_of_image, naming, page_readers, read_frames
 from inkgraph.ink.strokes import Strokes, strokes_in
 
 MAX_SIDE = 256
@@ -138,7 +140,11 @@ def name_of(source: Source) -> str:
 def grey_of(source: Source) -> np.ndarray:
     """An image file, PIL image or array as 2-D uint8, at its full size."""
     if isinstance(source, str | os.PathLike):
-        return next(read_frames(source))
+        with closing(page_readers(source)) as pages:
+            first = next(pages)()
+            if next(pages, None):
+                warnings.warn(f"{os.fspath(source)}: only its first page is used", stacklevel=1)
+        return first
     return grey_of_image(source) if isinstance(source, Image.Image) else grey_of_array(source)
 
 

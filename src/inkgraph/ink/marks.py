@@ -6,10 +6,12 @@ import cv2
 import numpy as np
 
 from inkgraph.ink.morphology import grow, levels, pen_width
-from inkgraph.kernels import kernel
+from inkgraph.kernels import borrowing_kernel
 
 _CROWD = 10  # fewer small marks than this are not taken for speckle,
 _PINPRICKS = 5  # unless this many are a pixel or two, and too small for the pen to have made
+_SPECK = 3  # pen widths; anything longer is a stroke
+_HAZE = 0.15  # of firm ink's depth: blur and stain, which would fatten the strokes
 
 
 class Marks(NamedTuple):
@@ -41,13 +43,8 @@ class Marks(NamedTuple):
         height, width = self.labels.shape
         return (np.abs(self.boxes - [0, 0, width, height]) <= 1) & (self.areas > 0)[:, None]
 
-    def contacts(self) -> np.ndarray:
-        """For each mark, how many of its pixels lie on the image's edge."""
-        rim = np.concatenate([self.labels[[0, -1]].ravel(), self.labels[:, [0, -1]].ravel()])
-        return np.bincount(rim[rim > 0], minlength=len(self.areas))
 
-
-@kernel
+@borrowing_kernel
 def _measure(labels: np.ndarray, boxes: np.ndarray, areas: np.ndarray) -> None:
     for y in range(labels.shape[0]):
         for x in range(labels.shape[1]):
@@ -86,12 +83,15 @@ def find_writing(depth: np.ndarray) -> Writing | None:
 
 def speckle(marks: Marks, present: np.ndarray) -> np.ndarray:
     """Which marks are a scatter of specks. Dots that a pen placed are few, or evenly spaced."""
+    if np.count_nonzero(present) <= _PINPRICKS:
+        return np.zeros_like(present)
     sizes = marks.sizes
     small = present & (sizes < 0.16 * sizes[present].max(initial=0))
     none = np.zeros_like(small)
     if small.sum() < _PINPRICKS:
         return none
-    least_dot = 0.5 * pen_width((present & ~small).take(marks.labels)) ** 2
+    pen = pen_width((present & ~small).take(marks.labels))
+    small, least_dot = small & (sizes <= _SPECK * max(pen, 1.5)), 0.5 * pen**2
     if small.sum() < _CROWD and (marks.areas[small] <= min(2, least_dot)).sum() < _PINPRICKS:
         return none
     centres = (marks.boxes[small, :2] + marks.boxes[small, 2:]) / 2
@@ -123,5 +123,6 @@ def gaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
 def even_shade(depth: np.ndarray, peak: int, pen: float) -> np.ndarray:
     """Scale each stretch of stroke by its own darkest part, so that faint ones stay whole."""
     local = cv2.blur(grow(depth, min(int(pen / 2) + 1, 8)), (3, 3))
-    reference = np.clip(local, max(1, int(0.35 * peak)), max(1, int(0.9 * peak)))
-    return cv2.divide(depth, reference, scale=255)
+    haze = int(_HAZE * peak)
+    reference = np.minimum(np.maximum(local, int(0.4 * peak) + 1), peak)
+    return cv2.divide(np.maximum(depth, haze) - haze, reference - haze, scale=255)

@@ -59,7 +59,7 @@ def _frame_clean(grey: np.ndarray, light: bool, side: int) -> np.ndarray | None:
     else:
         ink = cv2.dilate(ink[y : y + height, x : x + width], square(int(scale)))  # keeps hairlines
         ink = np.pad(shrink(ink, side - 2 * _FLAT_MARGIN), _FLAT_MARGIN, constant_values=ground)
-    return ink if light else cv2.bitwise_not(ink)
+    return cv2.bitwise_not(ink)  # or a light block would look like a tightly cropped box
 
 
 def _crop(image: np.ndarray, x: int, y: int, width: int, height: int, margin: int) -> np.ndarray:

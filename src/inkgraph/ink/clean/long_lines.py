@@ -8,8 +8,10 @@ import numpy as np
 
 from inkgraph.ink.marks import Marks
 from inkgraph.ink.morphology import grow
+from inkgraph.kernels import borrowing_kernel
 
 _MAX_TILT = np.radians(25)
+_FLANK = 4  # pixels from the middle of a printed line to bare paper, in a close-up
 _MAX_TRIES = 1500
 _MIN_SIDE = 16
 _NOISE = 0.15  # no ruling is so close that this share of the pixels lie on a crest
@@ -38,6 +40,37 @@ def long_lines(depth: np.ndarray, faint: int, extent: float) -> list[Line]:
     if long is None:
         return []
     return [*_lines(long, faint, False), *_lines(cv2.transpose(long), faint, True)]
+
+
+@borrowing_kernel
+def crossing_lines(depth: np.ndarray, faint: int, pale: int) -> tuple[int, int]:
+    """How many straight lines join the left and right edges, and how many of those are `pale`.
+
+    A quick look, which spares most symbols the search for long lines.
+    """
+    height, width = depth.shape
+    lines = pale_lines = 0
+    tilt, last, edge = int(_MAX_TILT * width), -3, 1 + height // 25
+    for start in range(edge, height - edge):
+        if start < last + 3 or depth[start, 0] <= faint:
+            continue
+        for end in range(max(1, start - tilt), min(height - 1, start + tilt + 1)):
+            if depth[end, width - 1] <= faint:
+                continue
+            gaps = thin = light = 0
+            for x in range(width):
+                y = (start * (width - x) + end * x + width // 2) // width
+                level = max(depth[y - 1, x], depth[y, x], depth[y + 1, x])
+                gaps += level <= faint
+                if 10 * gaps > width:
+                    break
+                beside = max(depth[max(y - _FLANK, 0), x], depth[min(y + _FLANK, height - 1), x])
+                thin += beside < level >> 1
+                light += level < pale
+            if 10 * gaps <= width and 3 * thin > width:
+                lines, pale_lines, last = lines + 1, pale_lines + (2 * light > width), start + 2
+                break
+    return lines, pale_lines
 
 
 def _long_marks(depth: np.ndarray, faint: int, extent: float) -> np.ndarray | None:

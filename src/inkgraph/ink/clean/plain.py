@@ -12,10 +12,13 @@ CLEAN = 0  # it now holds its finished ink
 FLAT = 1  # it is now bright on zero, but may be ruled, speckled or drawn with a hairline
 PHOTO = 2  # its background is not flat; it is unchanged
 BLANK = 3
+_TIGHT = 4  # it is flat, but so tightly cropped that either shade may be the ink
 
 COARSE = 64  # in an image of this side or less, no line is finer than the pen
 SLIVER = 12  # an image no wider than this may be one tightly cropped stroke
 PALE = 0.85  # ruling in such an image is at most this share as deep as the ink
+_BOX = 10  # an outline is at least this many times thinner than its box is narrow
+_UNEVEN, _IN_DOUBT = -1, -2  # in place of a background's level
 
 _wide = cast(Callable[[Any], int], np.int64)  # bytes would wrap around when subtracted
 
@@ -31,6 +34,13 @@ def lift_plain(pixels: np.ndarray, starts: np.ndarray, shapes: np.ndarray) -> np
     """Turn each flat-ground image in `pixels` to bright ink on zero, in place. Return the kinds."""
     kinds = np.empty(len(starts), np.uint8)
     _lift_all(pixels, starts, shapes, kinds)
+    for n in np.flatnonzero(kinds == _TIGHT).tolist():
+        from inkgraph.ink.clean.polarity import tight_ink_is_light  # imports OpenCV
+
+        darkness = pixels[starts[n] : starts[n] + shapes[n].prod()].reshape(shapes[n])
+        if tight_ink_is_light(darkness > darkness.max() // 2):
+            darkness[:] = darkness.max() - darkness
+        kinds[n] = FLAT
     return kinds
 
 
@@ -52,9 +62,11 @@ def _lift_all(
         ground = _ground_beside_bar(image, height, width, _wide(low), _wide(high))
         if ground < 0:
             ground = _flat_ground(image, height, width, _wide(low), _wide(high))
-        if ground < 0:
+        if ground == _UNEVEN:
             kinds[n] = PHOTO
             continue
+        in_doubt = ground == _IN_DOUBT
+        ground = _wide(high) if in_doubt else ground
         if ground > 0:
             for i in range(len(image)):
                 image[i] = abs(image[i] - ground)
@@ -63,6 +75,7 @@ def _lift_all(
                 image[i] = image[i] * 255 // peak
             peak = 255
         kinds[n] = FLAT if _needs_care(image, height, width, peak // 2) else CLEAN
+        kinds[n] = _TIGHT if in_doubt else kinds[n]
 
 
 @inner_kernel
@@ -88,7 +101,7 @@ def _ground_beside_bar(image: np.ndarray, height: int, width: int, low: int, hig
 
 @inner_kernel
 def _flat_ground(image: np.ndarray, height: int, width: int, low: int, high: int) -> int:
-    """Which of `low` and `high` is the background, or -1 if neither is."""
+    """Which of `low` and `high` is the background, or else _UNEVEN or _IN_DOUBT."""
     lows = highs = haze = low_grain = high_grain = 0
     calm, margin = (high - low) >> 5, (high - low) >> 4
     for side in range(4):
@@ -112,19 +125,37 @@ def _flat_ground(image: np.ndarray, height: int, width: int, low: int, high: int
     haze += high_grain if lows > highs else low_grain  # paper beside a scanner's flat lid
     border = 2 * (height + width)
     if 4 * max(lows, highs) < border or (haze > 24 and 6 * haze > border):
-        return -1
-    if lows == border or highs == border:
-        return low if lows > highs else high
-    # Ink touches the frame, perhaps along most of it, so the area votes too.
-    excess = 0
+        return _UNEVEN
+    if highs == border:
+        return high
+    if lows == border:
+        return _IN_DOUBT if _is_dark_box(image, height, width, high) else low
+    darks = lights = 0
     for i in range(len(image)):
-        excess += _wide(image[i] == low) - _wide(image[i] == high)
-    return low if (lows - highs) / border + excess / len(image) > 0 else high
+        darks += image[i] == low
+        lights += image[i] == high
+    # Background has nearly all of the rim and most of the area. The ends of = are a tenth.
+    if 12 * min(lows, highs) > border or (lows > highs) != (darks > lights):
+        return _IN_DOUBT
+    return low if lows > highs else high
+
+
+@inner_kernel
+def _is_dark_box(image: np.ndarray, height: int, width: int, high: int) -> bool:
+    """Whether it is light nearly all the way round, just inside a dark frame."""
+    inset = min(height, width) // _BOX
+    top, bottom, light = inset * width, (height - 1 - inset) * width, 0
+    for x in range(inset, width - inset):
+        light += _wide(image[top + x] == high) + _wide(image[bottom + x] == high)
+    for y in range(inset, height - inset):
+        light += _wide(image[y * width + inset] == high)
+        light += _wide(image[y * width + width - 1 - inset] == high)
+    return light > 0.7 * 2 * (height + width - 4 * inset)
 
 
 @inner_kernel
 def _needs_care(ink: np.ndarray, height: int, width: int, half: int) -> bool:
-    """Whether there are signs of specks, ruled lines or a hairline. Padding changes none."""
+    """Whether there are signs of specks, ruled lines, a neighbour or a hairline."""
     if height < 3 or width < 3:
         return False
     above, level, below = ink, ink[width:], ink[2 * width :]
@@ -148,17 +179,14 @@ def _needs_care(ink: np.ndarray, height: int, width: int, half: int) -> bool:
         )
         # Euler's formula: the number of separate pieces, less the number of holes.
         pieces += (on & (not left) & (not up)) - (on & left & up & (above[i] <= half))
-    left_edge = right_edge = top_edge = bottom_edge = 0
+    rim = 0
     for y in range(height):
-        left_edge |= ink[y * width]
-        right_edge |= ink[y * width + width - 1]
+        rim |= ink[y * width] | ink[y * width + width - 1]
     for x in range(width):
-        top_edge |= ink[x]
-        bottom_edge |= ink[(height - 1) * width + x]
-    spans = (left_edge > 0 and right_edge > 0) or (top_edge > 0 and bottom_edge > 0)
+        rim |= ink[x] | ink[(height - 1) * width + x]
     side = max(height, width)
     slender = 2 * area * 90 < edges * side or (side > 128 and hairs > 10)
-    return spans or slender or pieces >= 9
+    return rim > 0 or slender or pieces >= 9
 
 
 @inner_kernel

@@ -1,11 +1,23 @@
-"""Whether a photo shows dark ink on light paper, or light ink on a dark board."""
+"""Whether a picture shows dark ink on light paper, or light ink on a dark board."""
 
-from typing import NamedTuple
+import math
+from operator import mul
 
 import cv2
 import numpy as np
 
-from inkgraph.ink.morphology import resize, square
+from inkgraph.ink.morphology import enclosing, resize, square
+from inkgraph.kernels import borrowing_kernel
+
+_SIDE, _COARSE_SIDE = 384, 32
+_CLOSE_AND_OPEN = cv2.MORPH_CLOSE, cv2.MORPH_OPEN
+# The weight of each sign of light ink, and the lead that dark ink starts with. They come from
+# logistic regressions on crops of pages, on clean symbols, their negatives and drawn scenes.
+_WEIGHTS, _DARK_LEAD = (1.9, 1.0, 1.0, 0.9, 1.3), 2.9
+_TIGHT_WEIGHTS, _TIGHT_DARK_LEAD = (6.2, 5.6, 3.1), 1.0
+_CORNERS = 16  # of a symbol that is made of level and upright bars
+_MOST_DARK, _MOST_LIGHT = 0.7, 0.5  # of its crop that it covers
+_UNSEEN = 16.0  # the cube of a difference that is too slight to be evidence
 
 
 def dark_on_light(grey: np.ndarray) -> np.ndarray:
@@ -14,65 +26,65 @@ def dark_on_light(grey: np.ndarray) -> np.ndarray:
 
 
 def ink_is_light(grey: np.ndarray) -> bool:
-    """Thin strokes decide if there are any. Otherwise the image's rim is taken for ground."""
-    fine = cv2.blur(resize(grey, min(1, 768 / max(grey.shape))), (2, 2))
-    coarse = resize(fine, min(1, 64 / max(fine.shape)))
-    thin_dark, thin_light = _thin_details(fine)
-    dark, light = _differences_from_rim(coarse)
-    rim = np.concatenate([fine[0], fine[-1], fine[:, 0], fine[:, -1]])
-    lit = _light_area(coarse)
-    # The gaps in a light shape on a board are thin and dark too, but a pool of light is convex.
-    light_shape = np.percentile(rim, 90) < 110 and light > 4 * dark and lit.convexity < 0.88
-    if lit.is_written_sheet or (thin_dark > 4 * thin_light and not light_shape):
-        return False
-    chalk = thin_light > 8 * thin_dark and np.median(coarse) < 110
-    on_wall = np.percentile(rim, 25) > 110 and _light_area(~coarse).is_written_sheet
-    if chalk and (dark < light or on_wall):
-        return True
-    if np.percentile(rim, 90) > 0.9 * fine.max():  # nothing is lighter than the paper
-        return False
-    return light > dark * float(np.interp(np.median(rim), [60, 160], [1.5, 4]))  # boards are dark
+    """For a photo or scan: five signs vote."""
+    return sum(map(mul, _WEIGHTS, _signs(grey))) > _DARK_LEAD
 
 
-def _thin_details(fine: np.ndarray) -> tuple[float, float]:
-    """The energy of the details that are darker, and lighter, than an even ground around them."""
-    ground = cv2.medianBlur(resize(fine, min(1, 96 / max(fine.shape))), 9)
+def tight_ink_is_light(dark: np.ndarray) -> bool:
+    """For a clean crop with no margin: ink has less of the rim, fewer pieces, and is thinner."""
+    corners = dark[1:, 1:] ^ dark[1:, :-1] ^ dark[:-1, 1:] ^ dark[:-1, :-1]
+    if np.count_nonzero(corners) <= min(_CORNERS, sum(dark.shape) // 4):
+        # Between the bars of = or [ lie other bars, but only the symbol's reach all four sides.
+        for ink, most in ((dark, _MOST_DARK), (~dark, _MOST_LIGHT)):
+            if ink.mean() < most and all(side.any() for side in _sides(ink)):
+                return ink is not dark
+    masks = [np.pad(mask, 1).view(np.uint8) for mask in (dark, ~dark)]
+    rim = np.concatenate(_sides(dark)).mean()
+    breadths = [1 + cv2.distanceTransform(mask, cv2.DIST_L2, 3).max() for mask in masks]
+    signs = rim - 0.5, _pieces(dark), math.log(breadths[0] / breadths[1])
+    return bool(sum(map(mul, _TIGHT_WEIGHTS, signs)) > _TIGHT_DARK_LEAD)
+
+
+def _sides(image: np.ndarray) -> list[np.ndarray]:
+    return [image[0], image[-1], image[:, 0], image[:, -1]]
+
+
+def _pieces(dark: np.ndarray) -> float:
+    """The log of how many times more pieces the dark side is in than the light."""
+    darks, lights = (cv2.connectedComponents(mask.view(np.uint8))[0] for mask in (dark, ~dark))
+    return math.log(darks / lights)
+
+
+def _signs(grey: np.ndarray) -> tuple[float, ...]:
+    """Ink is rarer than its ground, narrower, finer in its details, enclosed, and more whole."""
+    grey = cv2.blur(resize(grey, min(1, _SIDE / max(grey.shape))), (2, 2))
+    side = max(grey.shape)
+    around = cv2.blur(grey, (max(5, side // 3) | 1,) * 2)
+    coarse = resize(grey, min(1, _COARSE_SIDE / side))
+    window = square(max(5, max(coarse.shape) // 4) | 1)
+    closed, opened = (cv2.morphologyEx(coarse, way, window) for way in _CLOSE_AND_OPEN)
     # Beside the edge of a shadow, a sheet or a solid, either side's level counts as ground.
-    floor, ceiling, ground = (
-        cv2.resize(image, fine.shape[::-1])
-        for image in (cv2.erode(ground, square(13)), cv2.dilate(ground, square(13)), ground)
+    ground, reach = cv2.medianBlur(cv2.medianBlur(coarse, 3), 3), square(7)
+    floor, ceiling = (
+        cv2.resize(f(ground, reach), grey.shape[::-1]) for f in (cv2.erode, cv2.dilate)
     )
-    grain = 3 + 4 * np.median(cv2.absdiff(fine, ground)[::4, ::4])
-    dark, light = (
-        cv2.norm(cv2.subtract(beyond, np.full_like(fine, min(grain, 40))), cv2.NORM_L2SQR)
-        for beyond in (cv2.subtract(floor, fine), cv2.subtract(fine, ceiling))
+    return (
+        _lead_of_light(grey, around, around),
+        _lead_of_light(coarse, closed, opened),
+        _lead_of_light(grey, floor, ceiling),
+        _lead_of_light(coarse, enclosing(coarse), ~enclosing(~coarse)),
+        _pieces(coarse < sum(cv2.minMaxLoc(coarse)[:2]) / 2),
     )
-    slight = fine.size / 200
-    return dark + slight, light + slight
 
 
-class _Area(NamedTuple):
-    convexity: float = 1.0
-    is_written_sheet: bool = False  # large, roughly oblong, and with something dark on it
-
-
-def _light_area(coarse: np.ndarray) -> _Area:
-    """The shape of the largest light area."""
-    light = cv2.threshold(coarse, 0, 1, cv2.THRESH_BINARY | cv2.THRESH_OTSU)[1]
-    outlines = cv2.findContours(light, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if not outlines:
-        return _Area()
-    outline = max(outlines, key=cv2.contourArea)
-    area = cv2.contourArea(outline)
-    oblong = area > max(0.12 * coarse.size, 0.88 * float(np.prod(cv2.minAreaRect(outline)[1])))
-    unwritten = cv2.mean(light, cv2.fillPoly(np.zeros_like(light), [outline], 1))[0]
-    convexity = area / max(1, cv2.contourArea(cv2.convexHull(outline)))
-    return _Area(convexity, oblong and 0.6 < unwritten < 0.998)
-
-
-def _differences_from_rim(coarse: np.ndarray) -> tuple[float, float]:
-    """The energy of what is darker, and lighter, than all four ends of its row and column."""
-    calm = cv2.medianBlur(coarse, 3)
-    ends = np.broadcast_arrays(calm[:1], calm[-1:], calm[:, :1], calm[:, -1:])
-    dark, light = cv2.subtract(np.min(ends, 0), coarse), cv2.subtract(coarse, np.max(ends, 0))
-    return cv2.norm(dark, cv2.NORM_L2SQR), cv2.norm(light, cv2.NORM_L2SQR)
+@borrowing_kernel
+def _lead_of_light(grey: np.ndarray, floor: np.ndarray, ceiling: np.ndarray) -> float:
+    """The log of the ratio of what is above `ceiling` to what is below `floor`, in cubes."""
+    light = dark = _UNSEEN * grey.size
+    for y in range(grey.shape[0]):
+        for x in range(grey.shape[1]):
+            above = max(float(grey[y, x]) - float(ceiling[y, x]), 0.0)
+            below = max(float(floor[y, x]) - float(grey[y, x]), 0.0)
+            light += above * above * above
+            dark += below * below * below
+    return math.log(light / dark)

@@ -3,30 +3,29 @@
 import cv2
 import numpy as np
 
-from inkgraph.ink.clean.long_lines import Line, long_lines
+from inkgraph.ink.clean.long_lines import Line, crossing_lines, long_lines
 from inkgraph.ink.clean.plain import COARSE, PALE
-from inkgraph.ink.marks import Marks
 from inkgraph.ink.morphology import disc, levels, pen_width
 
 _CLOSE_UP = 256
+_FINE = 0.6  # of the ink that the pen leaves; a lone printed line has less
 
 
-def remove_ruling(depth: np.ndarray, on_page: bool = False) -> np.ndarray:
-    """`depth` without its printed lines, or `depth` itself if it has none.
-
-    A single symbol may well cross its whole image. On a page, nothing that long is a symbol.
-    """
+def remove_ruling(depth: np.ndarray) -> np.ndarray:
+    """`depth` without its printed lines, or `depth` itself if it has none."""
+    grain, peak = levels(depth)
+    faint, close_up = int(max(0.7 * grain, 0.1 * peak)), max(depth.shape) <= _CLOSE_UP
+    if close_up and not _may_be_ruled(depth, faint, peak):
+        return depth
     if max(depth.shape) <= COARSE and (unruled := remove_coarse_ruling(depth)) is not depth:
         return unruled
-    grain, peak = levels(depth)
-    close_up = not on_page and max(depth.shape) <= _CLOSE_UP  # its ruling must cross it
-    lines = long_lines(depth, int(max(0.7 * grain, 0.1 * peak)), 0.85 if close_up else 0.35)
+    lines = long_lines(depth, faint, 0.85 if close_up else 0.35)
     if not lines:
         return depth
     fine = 2 * np.percentile([line.weight for line in lines], 25)
-    suspects = [line for line in lines if line.spans or line.weight <= fine or on_page]
+    suspects = [line for line in lines if line.spans or line.weight <= fine]
     rest = _erase(depth, suspects)
-    printed = _printed(suspects, rest, peak, on_page)
+    printed = _printed(suspects, rest, peak)
     if not printed:
         return depth
     if len(printed) < len(suspects):
@@ -38,6 +37,14 @@ def remove_ruling(depth: np.ndarray, on_page: bool = False) -> np.ndarray:
     if pale < 0.5 * written:  # then scraps of line that were missed can go by shade alone
         rest = _mend(depth, rest * (rest > pale), 1)
     return rest
+
+
+def _may_be_ruled(depth: np.ndarray, faint: int, peak: int) -> bool:
+    """Ruling crosses a close-up. So may a stroke, but that is as dark as the rest, and alone."""
+    coarse = max(depth.shape) <= COARSE
+    level = int((PALE if coarse else _FINE) * peak)
+    counts = [crossing_lines(view, faint, level) for view in (depth, cv2.transpose(depth))]
+    return any(pale > 1 if coarse else pale or lines > 1 for lines, pale in counts)
 
 
 def remove_coarse_ruling(depth: np.ndarray) -> np.ndarray:
@@ -77,7 +84,7 @@ def _mend(depth: np.ndarray, rest: np.ndarray, radius: int) -> np.ndarray:
     return cv2.min(depth, cv2.dilate(rest, disc(radius)))
 
 
-def _printed(lines: list[Line], rest: np.ndarray, peak: int, on_page: bool) -> list[Line]:
+def _printed(lines: list[Line], rest: np.ndarray, peak: int) -> list[Line]:
     """The lines that are not part of the writing, judged against the `rest` of the ink."""
     rest_peak = levels(rest)[1]
     ink = rest > max(rest_peak // 2, peak // 4)
@@ -87,30 +94,21 @@ def _printed(lines: list[Line], rest: np.ndarray, peak: int, on_page: bool) -> l
     pen_weight = rest_peak * pen if written else max(line.weight for line in lines)
     cropped = _is_cropped(ink, pen)
     crossing = np.bincount([line.upright for line in lines if line.crosses], minlength=2)
-    fine = [line for line in lines if line.weight < 0.6 * pen_weight]
+    fine = [line for line in lines if line.weight < _FINE * pen_weight]
     finely_ruled = any(line.crosses for line in fine)
     # The lines of a sheet that lies on a desk stop short of the image's edges.
     on_sheet = not finely_ruled and sum(line.slenderness > 80 for line in fine) >= 6
-    too_long = _too_long_for_a_symbol(ink, pen) if on_page else np.inf
     heavy = 1.8 * np.median([line.weight for line in lines])
 
     def is_printed(line: Line) -> bool:
         peers = crossing[int(line.upright)] if line.spans else 0
-        finer = line.weight < 0.6 * pen_weight and (on_sheet or (finely_ruled and line.spans))
+        finer = line.weight < _FINE * pen_weight and (on_sheet or (finely_ruled and line.spans))
         repeated = (peers >= 4 and line.slenderness > 40) or (
-            peers >= 2 and written and not cropped
+            peers >= 2 and line.slenderness > 20 and written and not cropped
         )
-        return bool(
-            finer or (repeated and line.weight < heavy) or (written and line.length > too_long)
-        )
+        return bool(finer or (repeated and line.weight < heavy))
 
     return [line for line in lines if is_printed(line)]
-
-
-def _too_long_for_a_symbol(ink: np.ndarray, pen: float) -> float:
-    marks = Marks.of(ink)
-    sizes = marks.sizes[marks.areas > 6 * pen**2]
-    return 5 * float(np.median(sizes)) if len(sizes) >= 3 else np.inf
 
 
 def _is_cropped(ink: np.ndarray, pen: float) -> bool:

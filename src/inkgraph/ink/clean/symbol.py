@@ -3,12 +3,14 @@
 import cv2
 import numpy as np
 
-from inkgraph.ink.clean.paper import ink_depth
+from inkgraph.ink.clean.light import ink_depth
 from inkgraph.ink.clean.plain import COARSE
 from inkgraph.ink.clean.polarity import dark_on_light
 from inkgraph.ink.clean.ruling import remove_coarse_ruling, remove_ruling
-from inkgraph.ink.marks import Marks, Writing, bounds, even_shade, find_writing, gaps, speckle
-from inkgraph.ink.morphology import disc, grow, levels, pen_width, square
+from inkgraph.ink.marks import Marks, bounds, even_shade, find_writing, gaps, speckle
+from inkgraph.ink.morphology import disc, grow, pen_width, square
+
+_ACCENT_GAP = 0.4  # symbol sizes
 
 
 def ink_of_photo(grey: np.ndarray) -> np.ndarray:
@@ -18,11 +20,11 @@ def ink_of_photo(grey: np.ndarray) -> np.ndarray:
 
 def isolate_symbol(grey: np.ndarray) -> np.ndarray:
     """The marks of dark-on-light `grey` that belong to its symbol, evenly bright on zero."""
-    depth = remove_ruling(ink_depth(grey, max(7, max(grey.shape) // 12)))
+    depth = remove_ruling(ink_depth(grey))
     writing = find_writing(depth)
     if writing is None:
         return np.zeros_like(grey)
-    marks, weights, pen, peak = _outshone_writing(depth, writing) or writing
+    marks, weights, pen, peak = writing
     specks = speckle(marks, weights > 0)
     kept = (weights > 0) & ~specks
     if specks.any():
@@ -30,18 +32,16 @@ def isolate_symbol(grey: np.ndarray) -> np.ndarray:
         depth = _smooth_pits(depth, pen)
     kept &= weights >= min(0.4 * pen**2, 0.02 * weights[kept].max())  # less than a pen's dot
     kept = _near_the_main_marks(marks, _without_intruders(marks, kept))
-    if kept.any() and marks.sizes[kept].max() <= 8 and levels(depth)[0] > 60:
-        return depth  # pure noise, which must not be passed off as its one darkest grain
     return even_shade(depth, peak, pen) * kept.take(marks.labels)
 
 
 def tidy_flat(ink: np.ndarray) -> np.ndarray:
-    """Ink from a flat background. Only ruling, speckle and hairlines are changed."""
+    """Ink from a flat background. Only ruling, speckle, neighbours and hairlines are changed."""
     return thicken(without_clutter(ink), 90)
 
 
 def without_clutter(ink: np.ndarray) -> np.ndarray:
-    """`ink` without ruling and speckle, or `ink` itself if it has neither."""
+    """`ink` without ruling, speckle and neighbours, or `ink` itself if it has none."""
     unruled = remove_coarse_ruling(ink) if max(ink.shape) <= COARSE else remove_ruling(ink)
     if unruled is not ink:
         ink = unruled * (grow(unruled, 1) > unruled.max() // 4)
@@ -51,7 +51,10 @@ def without_clutter(ink: np.ndarray) -> np.ndarray:
         return ink
     specks = speckle(marks, present)
     kept = present & ~specks
-    pen = pen_width(kept[marks.labels])
+    pen = pen_width(kept.take(marks.labels))
+    if max(ink.shape) > COARSE and (own := _without_intruders(marks, kept)) is not kept:
+        # In a clean image, what is as near as this is a dot or the rest of a broken stroke.
+        kept &= own | (gaps(marks.boxes, bounds(marks.boxes[own])).max(axis=1) < 2 * pen)
     kept &= _near_the_main_marks(marks, kept) | (marks.areas > 0.3 * pen**2)  # far dust goes too
     if np.array_equal(kept, present):
         return ink
@@ -61,6 +64,8 @@ def without_clutter(ink: np.ndarray) -> np.ndarray:
 
 def thicken(ink: np.ndarray, slenderness: int) -> np.ndarray:
     """Widen strokes that are over `slenderness` times thinner than the symbol is large."""
+    if max(ink.shape) <= slenderness:
+        return ink
     mask = ink > ink.max() // 2
     side = max(cv2.boundingRect(mask.view(np.uint8))[2:])
     pen = pen_width(mask)
@@ -75,18 +80,6 @@ def thicken(ink: np.ndarray, slenderness: int) -> np.ndarray:
     return np.maximum(ink, cv2.dilate(ink * long, disc(side // 100)))
 
 
-def _outshone_writing(depth: np.ndarray, writing: Writing) -> Writing | None:
-    """Fainter writing, if what stood out was only a strip of desk along the image's edge."""
-    strips = writing.marks.contacts() > 0.35 * min(depth.shape)
-    if not strips.any():
-        return None
-    rest = find_writing(depth * (grow(strips[writing.marks.labels].view(np.uint8), 3) == 0))
-    if rest is None or not 20 <= rest.peak < 0.7 * writing.peak:
-        return None
-    inner = (rest.weights > 0) & (rest.marks.contacts() == 0)
-    return rest if rest.marks.sizes[inner].max(initial=0) > max(depth.shape) / 50 + 8 else None
-
-
 def _smooth_pits(ink: np.ndarray, pen: float) -> np.ndarray:
     """Speckle also pits the strokes and sticks to their edges."""
     return cv2.medianBlur(ink, 5 if pen > 7 else 3) if pen > 2.5 else ink
@@ -94,29 +87,43 @@ def _smooth_pits(ink: np.ndarray, pen: float) -> np.ndarray:
 
 def _without_intruders(marks: Marks, kept: np.ndarray) -> np.ndarray:
     """Drop what only pokes in at the frame: a neighbour, a finger, the edge of the sheet."""
+    if np.count_nonzero(kept) < 2:
+        return kept
+    sides = marks.sides_touched() & kept[:, None]
+    touching = sides.any(axis=1)
+    if not touching.any():
+        return kept
     height, width = marks.labels.shape
     down, across = (min(max(height, width) // 7, length // 3) for length in (height, width))
     middle = marks.labels[down : height - down, across : width - across]
-    central = np.bincount(middle.ravel(), minlength=len(kept)) > 0.1 * marks.areas
-    sides = marks.sides_touched() & kept[:, None]
-    touching = sides.any(axis=1)
-    inner = kept & ~touching
-    if marks.contacts()[kept].sum() > 1.4 * (height + width) and inner.any():
-        return inner  # a narrow border of desk runs all around
-    if (touching & central).any():
+    central = np.bincount(middle.ravel(), minlength=len(kept)) > 0.25 * marks.areas
+    around = (gaps(marks.boxes, np.array([width, height] * 2) // 2) <= 0).all(axis=1)
+    own = kept & (central | around | ~touching)
+    along = marks.sizes[kept & ~own].sum() > 0.75 * max(height, width)
+    if not own.any():
         return kept
-    if marks.sizes[inner].max(initial=0) < max(height, width) / 250 + 4:
-        return kept & (marks.sizes[kept].max() > max(height, width) / 8)
-    cropped = sides.any(axis=0).all() and marks.areas[inner].sum() < marks.areas[touching].sum()
-    return kept if cropped else inner
+    if along and sides.any(axis=0).all():
+        outer, inner = (pen_width(some.take(marks.labels)) for some in (kept & ~own, own))
+        if inner < 1.5 * outer:
+            return kept  # the crop is so tight that it cuts the symbol's own outline to pieces
+    box = bounds(marks.boxes[own])
+    left, right = marks.boxes[:, 0], marks.boxes[:, 2]
+    accent = (2 * box[0] <= left + right) & (left + right <= 2 * box[2])
+    accent &= right - left <= box[2] - box[0]
+    accent &= gaps(marks.boxes, box)[:, 1] < _ACCENT_GAP * (box[2:] - box[:2]).max()
+    accent &= (sides.sum(axis=1) < 2) | touching[own].any()  # a corner is for a tight crop only
+    # A crop that fits the symbol on one side fits it on the other, so what is there is its own.
+    fitted = (sides[:, ::2] & sides[own, ::2].any(axis=0)[::-1]).any(axis=1)
+    return own | (kept & (accent | fitted))
 
 
 def _near_the_main_marks(marks: Marks, kept: np.ndarray) -> np.ndarray:
     """Drop small marks that are further from the symbol than it is large."""
-    if not kept.any():
-        return kept
-    near = kept & (marks.areas >= 0.15 * marks.areas[kept].max())
-    for _ in range(4):
+    near = kept & (marks.areas >= 0.15 * marks.areas[kept].max(initial=0))
+    while (far := kept & ~near).any():
         box = bounds(marks.boxes[near])
-        near = kept & (gaps(marks.boxes, box).max(axis=1) < 0.7 * (box[2:] - box[:2]).max())
+        joining = far & (gaps(marks.boxes, box).max(axis=1) < 0.7 * (box[2:] - box[:2]).max())
+        if not joining.any():
+            break
+        near |= joining
     return near

@@ -171,10 +171,13 @@ def test_rename_merge_move_delete_and_undo(page, server):
 
 def test_teach_by_folder_keyboard_and_camera(page, server, symbol_folder):
     (symbol_folder / "ell" / "Thumbs.db").write_text("not an image")
+    (symbol_folder / "ell" / "more.zip").write_text("not an image")
     with page.expect_file_chooser() as chooser:
         press(page, "a folder")
     chooser.value.set_files(symbol_folder)
     expect(page.locator(".class h2")).to_have_text(["ell", "plus", "ring", "zed"])
+    expect(page.locator("#problem")).to_contain_text("Left out 1 file. symbols/ell/more.zip")
+    press(page, "Dismiss")
     page.locator(".pad").focus()
     for key in ["Space", *["ArrowDown"] * 5, *["ArrowRight"] * 4, "Space"]:
         page.keyboard.press(key)

@@ -52,7 +52,7 @@ def page_readers(path: str | os.PathLike[str]) -> Generator[Callable[[], np.ndar
         if (suffix := suffix_of(os.fspath(path))) == ".svg":
             from inkgraph.formats.svg import read_svg  # these are slow to import
 
-            yield partial(read_svg, Path(path))
+            yield lambda: grey_of_image(read_svg(Path(path)))
         elif suffix == ".pdf" or head.startswith(b"%PDF"):
             from inkgraph.formats.pdf import pdf_pages
 

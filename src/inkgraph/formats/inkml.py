@@ -12,7 +12,8 @@ import numpy as np
 from inkgraph.errors import ImageError
 from inkgraph.formats.images import naming
 from inkgraph.formats.limits import check_stroke_limits
-from inkgraph.formats.pen_files import Entry, read_xml
+from inkgraph.formats.pen_files import Entry
+from inkgraph.formats.xml_files import read_xml
 
 Data: TypeAlias = "np.ndarray | list[Data]"  # a trace's points, or a group's parts
 

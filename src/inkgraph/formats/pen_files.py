@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError
 
 import msgspec
 import numpy as np
-from defusedxml import DefusedXmlException, ElementTree
 
 from inkgraph.errors import ImageError
 from inkgraph.formats.images import naming
 
-MAX_BYTES = 8_000_000  # of an XML file, or of one line of ndjson
+MAX_BYTES = 8_000_000  # of one line of ndjson
 
 
 class Entry(NamedTuple):
@@ -58,15 +56,3 @@ def sketch_entry(line: bytes, number: int) -> Entry:
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise ImageError(f"not a Quick, Draw! drawing ({error})") from None
     return Entry(lines, None if sketch.word is None else str(sketch.word), number)
-
-
-def read_xml(path: Path) -> Element:
-    """The root of an XML file. Entities are refused, and nothing outside the file is read."""
-    if path.stat().st_size > MAX_BYTES:
-        raise ImageError(f"the file is over the limit of {MAX_BYTES:,} bytes")
-    try:
-        return ElementTree.fromstring(path.read_bytes())
-    except DefusedXmlException:
-        raise ImageError("XML entities are not allowed; save it as plain SVG or InkML") from None
-    except (ParseError, ValueError, LookupError) as error:
-        raise ImageError(f"not well-formed XML ({error})") from None

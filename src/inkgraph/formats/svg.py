@@ -5,13 +5,11 @@ from io import BytesIO
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
-import numpy as np
 import resvg_py
-from PIL import Image
+from PIL import Image, ImageChops
 
 from inkgraph.errors import ImageError
-from inkgraph.formats.images import grey_of_image
-from inkgraph.formats.pen_files import MAX_BYTES, read_xml
+from inkgraph.formats.xml_files import MAX_BYTES, read_xml
 
 MAX_ELEMENTS = 20_000
 _SIDE, _LARGEST_SIDE = 1024, 4096
@@ -21,26 +19,28 @@ _NAMESPACE = "{http://www.w3.org/2000/svg}"
 _NOT_DRAWN = ("text", "image", "feImage", "foreignObject")
 
 
-def read_svg(path: Path) -> np.ndarray:
-    """The file's shapes as 2-D uint8."""
+def read_svg(path: Path) -> Image.Image:
+    """The file's shapes, on nothing."""
     root = read_xml(path)
     _check_expansion(root)
     if _keep_only_shapes(root):
         warnings.warn(f"{path}: its text and images are left out; make them paths", stacklevel=1)
-    grey = _render(root, _SIDE)
-    rows, columns = np.nonzero(grey != grey[0, 0])
-    if len(rows) and (extent := 1 + max(np.ptp(rows), np.ptp(columns))) < _DETAIL:
-        return _render(root, min(_LARGEST_SIDE, int(_SIDE * _DETAIL / extent)))
-    return grey
+    picture = _render(root, _SIDE)
+    backdrop = Image.new(picture.mode, picture.size, picture.getpixel((0, 0)))
+    if box := ImageChops.difference(picture, backdrop).getbbox(alpha_only=False):
+        extent = max(box[2] - box[0], box[3] - box[1])
+        if extent < _DETAIL:
+            return _render(root, min(_LARGEST_SIDE, _SIDE * _DETAIL // extent))
+    return picture
 
 
-def _render(root: Element, side: int) -> np.ndarray:
+def _render(root: Element, side: int) -> Image.Image:
     try:
         markup = tostring(root, encoding="unicode")
         png = resvg_py.svg_to_bytes(markup, width=side, height=side, dpi=96, skip_system_fonts=True)
     except (ValueError, RecursionError) as error:
         raise ImageError(f"cannot draw the SVG ({error})") from None
-    return grey_of_image(Image.open(BytesIO(png)))
+    return Image.open(BytesIO(png))
 
 
 def _keep_only_shapes(root: Element) -> bool:

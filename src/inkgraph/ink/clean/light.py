@@ -14,7 +14,7 @@ _STROKE = 1 / 12  # of the picture's side; anything narrower is a stroke, howeve
 _COARSE_SIDE = 64  # broader areas are judged at about this size
 _SHALLOW = 0.1  # of the light; no solid takes less
 _SHARP = 0.3  # of its depth, that the edge of a solid loses in two of those pixels
-_FAINT, _NOISE = 16, 5  # grey levels, and multiples of the noise, that bare paper may lose
+_NOISE, _FAINT = 5, (16, 40)  # bare paper loses this many times its noise, within these levels
 _SMALL = 32  # in a picture this narrow, smoothing would wipe out the strokes
 
 
@@ -31,7 +31,7 @@ def ink_depth(grey: np.ndarray) -> np.ndarray:
     if desk is not None:
         loss[desk] = np.median(loss[~desk]) * paper[desk] / paper.max()
     grain, peak = levels(loss)  # before dividing by the light, which magnifies a shadow's grain
-    if peak < 2 * grain and peak < max(_FAINT, _NOISE * cv2.mean(cv2.absdiff(grey, calm))[0]):
+    if peak < 2 * grain and peak < np.clip(_NOISE * cv2.mean(cv2.absdiff(grey, calm))[0], *_FAINT):
         return np.zeros_like(loss)
     return shade_of(loss, paper)
 

@@ -4,13 +4,15 @@ import { h } from "./dom.js";
 const MAX_BYTES = 50e6;
 const SYMBOL_FILE =
   /\.(png|jpe?g|jfif|tiff?|gif|bmp|webp|p[bgpn]m|hei[cf]|avif|jp[2x]|j2k|svg|inkml|ndjson)$/i;
-const STRAY = /(^|\/)(\.|__MACOSX\/)/;
+const STRAY = /(^|\/)(\.|__MACOSX\/|Thumbs\.db$|desktop\.ini$)/i;
 
 // An entry is {file, path}, where the path starts at whatever was dropped or chosen.
+// It is `foreign` if it was in a folder and is of another type. Those come last.
 const wanted = (entries) =>
   entries
-    .filter(({ path }) => !path.includes("/") || (SYMBOL_FILE.test(path) && !STRAY.test(path)))
-    .sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+    .filter(({ path }) => !path.includes("/") || !STRAY.test(path))
+    .map((it) => ({ ...it, foreign: it.path.includes("/") && !SYMBOL_FILE.test(it.path) }))
+    .sort((a, b) => a.foreign - b.foreign || a.path.localeCompare(b.path, "en", { numeric: true }));
 
 /** The entries of a drop or a paste, with folders opened. */
 export async function entriesOf(transfer) {

@@ -10,14 +10,16 @@ const BATCH_BYTES = 20e6;
 const BATCH_FILES = 1000;
 
 /** Teach file entries as `label`. Without one, each takes its own or its folder's. */
-export async function teachFiles(entries, label) {
+export async function teachFiles(files, label) {
+  const entries = files.filter(({ foreign }) => !foreign);
   if (!entries.length) throw new Error("There are no images there.");
   const labelled = label ? entries.map((entry) => ({ ...entry, label })) : await named(entries);
-  const problems = [];
+  const problems = files.slice(entries.length).map(({ path }) => `${path} is of another type`);
   for (const batch of batches(labelled)) {
-    problems.push(...(await teachBatch(batch).catch((error) => [error.message])));
+    problems.push(...(await teachBatch(batch).catch((error) => batch.map(() => error.message))));
   }
-  if (problems.length) showProblem(`Some files were left out. ${problems.slice(0, 3).join("; ")}`);
+  const [many, first] = [count(problems.length, "file"), [...new Set(problems)].slice(0, 10).join("; ")];
+  if (problems.length) showProblem(`Left out ${many}. ${first}`);
 }
 
 /** Resolves to the reasons for any files that were skipped. */

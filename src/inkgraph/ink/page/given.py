@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inkgraph.ink.page.layout import Row, cut_apart
-from inkgraph.ink.page.sheet import mapped
 from inkgraph.ink.page.spines import Spine, share_out
+from inkgraph.ink.page.view import mapped
 from inkgraph.ink.page.writing import Writing
 
+_ACCENT = 0.7  # symbol sizes
 _ABOVE, _BELOW = 1.4, 0.4  # symbol sizes from a baseline, where a line has no outline
 
 
@@ -41,7 +42,23 @@ def given_rows(
         spine = Spine.through(marks, body if len(body) else own, size)
         crossed = share_out(marks, own, [spine], 0)[0] & (inside[own] > 0.25 * marks.areas[own])
         rows.append(Row(spine, own[crossed | (inside[own] > 0.5 * marks.areas[own])], 1))
-    return cut_apart(writing, rows)
+    return cut_apart(writing, _with_accents(writing, rows))
+
+
+def _with_accents(writing: Writing, rows: list[Row]) -> list[Row]:
+    """Outlines are often drawn close, so a small mark within none goes to the line beside it."""
+    marks, size = writing.marks, writing.size
+    loose = writing.firm & (marks.heights < _ACCENT * size)
+    inked = [at for at, row in enumerate(rows) if len(row.marks)]
+    for at in inked:
+        loose[rows[at].marks] = False
+    chosen, spines = np.flatnonzero(loose), [rows[at].spine for at in inked]
+    x = marks.centres[chosen, 0]
+    within = np.array([(x > spine.xs[0]) & (x < spine.xs[-1]) for spine in spines])
+    shares = share_out(marks, chosen, spines, size, within) if spines else within
+    for at, share in zip(inked, shares, strict=True):
+        rows[at] = rows[at]._replace(marks=np.r_[rows[at].marks, chosen[share]])
+    return rows
 
 
 def _ink_within(writing: Writing, outline: np.ndarray) -> np.ndarray:

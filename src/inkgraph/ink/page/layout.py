@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.ink.page.marks import Marks
 from inkgraph.ink.page.regions import find_regions
-from inkgraph.ink.page.spines import Spine, find_spines, share_out
+from inkgraph.ink.page.spines import Spine, distances_from, find_spines, share_out
 from inkgraph.ink.page.writing import STRIP, Writing
 
-_ONE_LINE = 3.5  # symbol sizes
+_ONE_LINE = 3  # times its tallest mark: a lower image has no room for a slight second row
 _STRAY = 1.5  # symbol sizes, or spaces: a speck that is further from a line's end is not of it
 
 
@@ -39,7 +38,8 @@ def lay_out(writing: Writing, backwards: bool, single: bool = False) -> tuple[Wr
         rows = [row for row in rows if row is main or not (single or _is_scrap(writing, row, main))]
     numbers = {old: new for new, old in enumerate(dict.fromkeys(row.region for row in rows), 1)}
     return writing, [
-        Row(row.spine, _without_strays(writing, row), numbers[row.region]) for row in rows
+        Row(row.spine, _without_strays(writing, _without_scraps(writing, row)), numbers[row.region])
+        for row in rows
     ]
 
 
@@ -53,24 +53,20 @@ def cut_apart(writing: Writing, rows: list[Row]) -> tuple[Writing, list[Row]]:
     shared = {mark: numbers for mark, numbers in owners.items() if len(numbers) > 1}
     if not shared:
         return writing, rows
-    labels, owned = marks.labels.copy(), [row.marks.tolist() for row in rows]
+    owned = [row.marks.tolist() for row in rows]
+    pieces: list[tuple[int, np.ndarray, np.ndarray]] = []
     for mark, numbers in shared.items():
-        left, top, right, bottom = marks.boxes[mark]
-        window = labels[top:bottom, left:right]
-        y, x = np.nonzero(window == mark)
-        window[y, x] = count + np.argmin(
-            [abs(rows[n].spine.at(x + left) - y - top) for n in numbers], axis=0
-        )
-        for number in numbers:
-            owned[number].append(count)
-            count += 1
-    marks = Marks.measured(labels, count, writing.dark)
-    firm = np.r_[writing.firm, np.ones(count - len(writing.firm), bool)] & (marks.areas > 0)
-    rows = [
-        row._replace(marks=np.array(own, int)[firm[own]])
-        for row, own in zip(rows, owned, strict=True)
-    ]
-    return replace(writing, marks=marks, firm=firm), rows
+        x, y = marks.pixels_of(mark)
+        nearest = np.argmin([abs(rows[number].spine.at(x) - y) for number in numbers], axis=0)
+        for at, number in enumerate(numbers):
+            owned[number].remove(mark)
+            if (own := nearest == at).any():
+                owned[number].append(count + len(pieces))
+                pieces.append((mark, x[own], y[own]))
+    firm = np.r_[writing.firm, np.ones(len(pieces), bool)]
+    firm[list(shared)] = False
+    rows = [row._replace(marks=np.array(own, int)) for row, own in zip(rows, owned, strict=True)]
+    return replace(writing, marks=marks.with_pieces(pieces), firm=firm), rows
 
 
 def _is_scrap(writing: Writing, row: Row, main: Row) -> bool:
@@ -81,14 +77,32 @@ def _is_scrap(writing: Writing, row: Row, main: Row) -> bool:
     slight = row.spine.height < 0.8 * main.spine.height or (
         strip and row.spine.ink < 0.5 * main.spine.ink
     )
-    no_room = len(writing.dark) <= _ONE_LINE * writing.size and row.spine.ink < 0.2 * main.spine.ink
+    tallest = np.clip(writing.marks.heights[main.marks].max(), writing.size, 2 * writing.size)
+    no_room = len(writing.dark) <= _ONE_LINE * tallest and row.spine.ink < 0.2 * main.spine.ink
     return bool((cut and slight) or (no_room and row.spine.height < 0.6 * main.spine.height))
 
 
-def _without_strays(writing: Writing, row: Row) -> np.ndarray:
+def _without_scraps(writing: Writing, row: Row) -> np.ndarray:
+    """A row's marks, less the feet and heads of a neighbour that the image's edge cuts through.
+
+    The edge of a close crop only grazes the row's own accents, and no more than one or two.
+    """
+    marks, own = writing.marks, row.marks
+    for edge in (marks.labels[0], marks.labels[-1]):
+        if len(inked := edge[edge > 0]):
+            contact = np.bincount(inked, minlength=len(marks.areas))[own]
+            off = (contact > 0) & (
+                distances_from([row.spine], marks, own)[0] > row.spine.height / 2
+            )
+            if (off & (contact > marks.widths[own] / 3)).sum() > 2 and not off.all():
+                own = own[~off]
+    return own
+
+
+def _without_strays(writing: Writing, own: np.ndarray) -> np.ndarray:
     """A row's marks from the left, less specks far beyond its ends. Points and stops stay."""
     marks = writing.marks
-    own = row.marks[np.argsort(marks.boxes[row.marks, 0])]
+    own = own[marks.boxes[own, 0].argsort()]
     large = np.flatnonzero(writing.weighty[own])
     if not len(large) or (large[0] == 0 and large[-1] == len(own) - 1):
         return own

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inkgraph.ink.page.marks import weighted_median
-from inkgraph.ink.page.sheet import mapped
 from inkgraph.ink.page.spines import Spine
+from inkgraph.ink.page.view import corners_of, mapped
 from inkgraph.ink.page.writing import Writing
 
 _MARGIN = 0.15  # symbol sizes of paper around the ink
@@ -47,7 +47,7 @@ class Line:
 
     def box_of(self, box: ArrayLike) -> tuple[int, int, int, int]:
         """The box in the user's image around (left, top, right, bottom) of `ink`."""
-        corners = self.to_page(np.asarray(box, float)[[[0, 1], [2, 1], [2, 3], [0, 3]]])
+        corners = self.to_page(corners_of(box))
         left, top, right, bottom = np.rint([*corners.min(axis=0), *corners.max(axis=0)]).tolist()
         return int(left), int(top), int(right), int(bottom)
 

@@ -63,6 +63,28 @@ class Marks:
         """The mean width of each mark's strokes."""
         return 2.4 * self.areas / np.maximum(self.outlines, 1)
 
+    def pixels_of(self, mark: int) -> tuple[np.ndarray, np.ndarray]:
+        """The x and the y of each of its pixels."""
+        left, top, right, bottom = self.boxes[mark]
+        y, x = np.nonzero(self.labels[top:bottom, left:right] == mark)
+        return x + left, y + top
+
+    def with_pieces(self, pieces: list[tuple[int, np.ndarray, np.ndarray]]) -> "Marks":
+        """These marks, and after them a new one for each (mark, x, y) that is cut from one."""
+        labels, whole = self.labels.copy(), [mark for mark, _, _ in pieces]
+        for number, (_, x, y) in enumerate(pieces, len(self.areas)):
+            labels[y, x] = number
+        areas = np.array([len(x) for _, x, _ in pieces])
+        return Marks(
+            labels,
+            np.r_[self.boxes, [(x.min(), y.min(), x.max() + 1, y.max() + 1) for _, x, y in pieces]],
+            np.r_[self.areas * ~np.isin(np.arange(len(self.areas)), whole), areas],
+            np.r_[self.centres, [(x.mean(), y.mean()) for _, x, y in pieces]],
+            np.r_[self.peaks, self.peaks[whole]],
+            np.r_[self.outlines, self.outlines[whole] * areas / self.areas[whole]],
+            np.r_[self.edges, self.edges[whole]],
+        )
+
     def firm(self, least: int) -> np.ndarray:
         """Which marks are ink, and not grain, or a stain or show-through: pale and blurred."""
         clear = (self.peaks > 1.5 * least) & (self.areas > 2)
@@ -74,8 +96,8 @@ class Marks:
             self.peaks > np.where(blurred, _PALE, _PALEST) * self.typical(self.peaks, clear)
         )
 
-    def pale(self, among: np.ndarray) -> np.ndarray:
-        return self.peaks < _PALE * self.typical(self.peaks, among)
+    def pale(self, among: np.ndarray, weights: np.ndarray | float = 1) -> np.ndarray:
+        return self.peaks * weights < _PALE * self.typical(self.peaks, among)
 
     def typical(self, values: np.ndarray, among: np.ndarray) -> float:
         """The value for the mark that the median drop of ink is in. No few marks dominate."""
@@ -109,9 +131,9 @@ def stroke_mask(dark: Darkness, reach: int) -> np.ndarray:
 
 
 def weighted_median(values: np.ndarray, weights: np.ndarray) -> float:
-    order = np.argsort(values)
-    total = np.cumsum(weights[order])
-    return float(values[order[np.searchsorted(total, total[-1] / 2)]])
+    order = values.argsort()
+    total = weights[order].cumsum()
+    return float(values[order[total.searchsorted(total[-1] / 2)]])
 
 
 @kernel

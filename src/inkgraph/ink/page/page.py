@@ -17,8 +17,8 @@ from inkgraph.ink.page.cuts import cut_masks
 from inkgraph.ink.page.given import given_rows
 from inkgraph.ink.page.layout import Row, lay_out
 from inkgraph.ink.page.line import Line, unrolled
-from inkgraph.ink.page.sheet import mapped
 from inkgraph.ink.page.symbols import group_marks
+from inkgraph.ink.page.view import corners_of, mapped
 from inkgraph.ink.page.writing import Writing, find_writing
 
 MAX_SYMBOLS = 20_000
@@ -88,6 +88,18 @@ class Page:
         """Every symbol, in reading order."""
         return [symbol for row in self.rows for symbol in row]
 
+    @cached_property
+    def unread(self) -> list[Box]:
+        """Marks as large and dark as writing that are in no line: pictures, blots and scraps."""
+        writing, rows = self._layout
+        if writing is None:
+            return []
+        marks = writing.marks
+        left = (writing.weighty | (marks.heights > 3 * writing.size)) & ~writing.pale
+        left &= marks.areas > 0
+        left[[mark for row in rows for mark in row.marks]] = False
+        return [self._box_around(corners_of(box) - 0.5) for box in marks.boxes[left]]
+
     def turned(self, quarters: int) -> "Page":
         """The same image, read after turning it anticlockwise. Boxes still refer to `pixels`."""
         if quarters % 4 == 0:
@@ -117,11 +129,12 @@ class Page:
         if self._found:
             writing = self._writing
             limits = np.reshape(box, (2, 2)).clip(0, self.pixels.shape[::-1]).ravel()
-            corners = mapped(np.linalg.inv(writing.to_page), _corners(limits) - 0.5) + 0.5
+            corners = mapped(np.linalg.inv(writing.to_page), corners_of(limits) - 0.5) + 0.5
             corners = np.rint(corners).astype(int).clip(0, writing.dark.shape[::-1])
             (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
             labels = writing.marks.labels[top:bottom, left:right]
-            inside = np.bincount(labels.ravel(), minlength=len(writing.firm)) * writing.firm
+            inside = np.bincount(labels.ravel(), minlength=len(writing.firm))
+            inside *= writing.firm | (writing.marks.heights > writing.size)
             own = inside > 0.4 * writing.marks.areas
             own |= inside > 2 * inside[own].sum()  # the box takes part of a larger mark
             if own.any():
@@ -211,17 +224,21 @@ class Page:
         )
         return self._writing.ink_of(np.asarray(own), (left, top, right, bottom)), left, top
 
+    def _box_around(self, points: np.ndarray) -> Box:
+        """From points of the writing."""
+        on_page = np.rint(mapped(self._writing.to_page, points) + 0.5).astype(int)
+        on_page = on_page.clip(0, self.pixels.shape[::-1])
+        return Box(*on_page.min(axis=0).tolist(), *on_page.max(axis=0).tolist())
+
     def _symbol(self, ink: np.ndarray, left: int, top: int) -> Symbol:
         """The symbol of `ink`, whose corner is given in the writing."""
         x, y, width, height = cv2.boundingRect(ink)
         ink, left, top = ink[y : y + height, x : x + width], left + x, top + y
-        hull = cv2.convexHull(cv2.findNonZero(ink)).reshape(-1, 1, 2) + _corners(
+        hull = cv2.convexHull(cv2.findNonZero(ink)).reshape(-1, 1, 2) + corners_of(
             [-0.5, -0.5, 0.5, 0.5]
         )
-        points = mapped(self._writing.to_page, hull.reshape(-1, 2) + np.array([left, top])) + 0.5
-        points = np.rint(points).astype(int).clip(0, self.pixels.shape[::-1])
-        box = Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
-        pixels = np.invert(np.pad(_upright(ink, self.direction), 2))
+        box = self._box_around(hull.reshape(-1, 2) + np.array([left, top]))
+        pixels = np.invert(np.pad(ink.T if self._columns else ink, 2))
         size = round(max(height, width) / self._sizes[0], 3)
         return Symbol(box, Drawing(self.name, working_pixels(pixels), size=size), ink, (left, top))
 
@@ -250,11 +267,3 @@ def _turn(direction: Direction, quarters: int) -> np.ndarray:
         raise InkgraphError(f"direction is one of {get_args(Direction)}, not {direction!r}")
     turn = np.linalg.matrix_power(np.array([(0, 1), (-1, 0)]), quarters % 4)
     return turn[::-1] if direction.startswith("ttb") else turn
-
-
-def _upright(ink: np.ndarray, direction: Direction) -> np.ndarray:
-    return ink.T if direction.startswith("ttb") else ink
-
-
-def _corners(box: ArrayLike) -> np.ndarray:
-    return np.asarray(box, float)[[[0, 1], [2, 1], [2, 3], [0, 3]]]

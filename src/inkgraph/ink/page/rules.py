@@ -7,7 +7,10 @@ from inkgraph.ink.page.marks import Marks
 from inkgraph.ink.page.paper import Darkness
 from inkgraph.kernels import inner_kernel, kernel
 
-_SHORTEST = 4.5  # symbol sizes. Shorter lines are strokes, unless they make a frame
+_SHORTEST, _SHORTEST_UPRIGHT = (
+    4.5,
+    6,
+)  # symbol sizes. Shorter lines are strokes, unless they make a frame
 _THICKEST = 0.6  # symbol sizes
 _STEEPEST = 0.3
 _SLENDER = 12  # a rule is this many times as long as it is broad
@@ -21,7 +24,9 @@ def lift_rules(dark: Darkness, marks: Marks, size: float) -> np.ndarray | None:
     # In a cropped line, an underline can be no longer than the crop.
     across = min(_SHORTEST * size, max(0.8 * width, 2 * size))
     jobs: list[tuple[tuple[slice, slice], float, float]] = (
-        [(np.s_[:, :], across, _SHORTEST * size)] if marks.lengths.max() > 0.6 * across else []
+        [(np.s_[:, :], across, _SHORTEST_UPRIGHT * size)]
+        if marks.lengths.max() > 0.6 * across
+        else []
     )
     for left, top, right, bottom in marks.boxes[_frames(marks, size)].tolist():
         side = 0.8 * min(right - left, bottom - top)
@@ -44,11 +49,11 @@ def lift_rules(dark: Darkness, marks: Marks, size: float) -> np.ndarray | None:
 
 def _frames(marks: Marks, size: float) -> list[int]:
     """Marks that are oblong, larger than a symbol, and have other marks within them."""
-    frames = []
+    frames, others = [], marks.boxes[marks.lengths > size / 2]
     for mark in np.flatnonzero(np.minimum(marks.widths, marks.heights) > 1.25 * size):
-        left, top, right, bottom = box = marks.boxes[mark]
-        within = (marks.boxes[:, :2] > box[:2]) & (marks.boxes[:, 2:] < box[2:])
-        if (within.all(axis=1) & (marks.lengths > size / 2)).any():
+        left, top, right, bottom = marks.boxes[mark]
+        within = (others[:, 0] > left) & (others[:, 1] > top) & (others[:, 2] < right)
+        if (within & (others[:, 3] < bottom)).any():
             own = (marks.labels[top:bottom, left:right] == mark).view(np.uint8)
             outline = cv2.findContours(own, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0]
             if cv2.contourArea(outline) > 0.85 * np.prod(cv2.minAreaRect(outline)[1]):
@@ -133,7 +138,10 @@ def _follow(
                 path[y, _MASS] += dark[y, inked]
             path[y, _BREADTH], path[y, _MIDDLE] = stop - start, (start + stop - 1) / 2
             gap, last, off = 0, y, path[y, _MIDDLE] - middle
-            if stop - start <= min(1.4 * breadth + 1, thickest) and abs(off) <= 1 + breadth / 3:
+            if (
+                stop - start <= min(1.4 * breadth + 1, thickest)
+                and abs(off) <= 1 + breadth / 3 + thickest / 40
+            ):
                 clear += 1
                 seen[y, start:stop] = True
                 middle += 0.3 * off
@@ -141,7 +149,7 @@ def _follow(
                 breadth += 0.1 * (stop - start - breadth)
             else:
                 hidden += 1
-                if hidden > 2 * clear + 3 * thickest:
+                if hidden > 2 * clear + thickest // 2 + 2:
                     break
         middle += slope
         y += step
@@ -163,7 +171,10 @@ def _mark(dark: np.ndarray, path: np.ndarray, thickest: int, found: np.ndarray) 
         before, after = max(y - span, 0), min(y + span, last)
         rise = (path[after, _COURSE] - path[before, _COURSE]) / (after - before)
         off = path[y, _MIDDLE] - path[before, _COURSE] - rise * (y - before)
-        bare += abs(off) <= 0.8 + 0.1 * breadth and mass / 2 < path[y, _MASS] < 1.5 * mass
+        bare += (
+            abs(off) <= 0.8 + 0.1 * breadth + thickest / 40
+            and mass / 2 < path[y, _MASS] < 1.5 * mass
+        )
     if breadth > min(thickest, len(path) / _SLENDER) or bare < _BARE * len(path):
         return False
     for y in range(len(path)):

@@ -1,52 +1,96 @@
 """The sheet in a photo or scan: where it lies on the desk, and how to look at it squarely."""
 
-from itertools import compress
-
 import cv2
 import numpy as np
 
+from inkgraph.ink.page.marks import weighted_median
 from inkgraph.ink.page.paper import mask_of, paper_level
 
-_SIDE = 400  # the sheet is looked for in a picture about this long
-_DEEPEST_SHADE = 0.4  # of the paper's light. Anything darker is desk
+_SIDE = 500  # the sheet is looked for in a picture about this long
+_STROKE = 13  # of its pixels, at most
+_STEP = 0.1  # of the light: a sharper change is the edge of a sheet or of a shadow
+_GRAIN = 14  # of 255, which clean paper stays within
+_DIMMEST = 0.35  # of the brightest paper. In less light, contrast counts for less
+_WRITTEN, _SECOND_SHEET = 0.015, 0.25  # of the ink in the best area
+_SPARSEST = 0.12  # of its density
 _SQUARE_ENOUGH = 0.03  # of a side's length: a sheet that tapers and turns less is left as it is
+_MOST_TAPER = 1.6
 
 
 def find_sheet(grey: np.ndarray) -> np.ndarray | None:
-    """The convex outline of the paper as (n, 2) points, or None if no desk is to be seen."""
-    step = max(1, max(grey.shape) // _SIDE)
+    """The convex outline of the paper as (n, 2) points, or None if it fills the image.
+
+    Sharp changes of light part the image into areas. The sheet is those that are written on,
+    however deep in shade.
+    """
+    step = -(-max(grey.shape) // _SIDE)
     fine = paper_level(grey, 1, step)
-    paper = paper_level(fine, 9, 1)
-    if min(paper.shape) < _SIDE // 8:
+    paper = paper_level(fine, _STROKE, 1)
+    rise = cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
+    even = cv2.compare(rise, cv2.convertScaleAbs(paper, None, _STEP, 4), cv2.CMP_LT)
+    even = cv2.subtract(even, _grained(fine, paper))
+    if even.all() or not even.any():
         return None
-    roots = cv2.sqrt(paper * np.float32(255)).astype(np.uint8)  # so that shade sides with paper
-    light = cv2.threshold(roots, 0, 1, cv2.THRESH_OTSU)[1]
-    if light.all() or not light.any() or not _is_desk(fine, paper, light):
+    count, areas = cv2.connectedComponents(even, connectivity=4)
+    ink = _writing_in(areas, count, fine, paper)
+    if not ink.any():
         return None
-    light = cv2.morphologyEx(light, cv2.MORPH_OPEN, np.ones((5, 5), np.uint8))
-    outlines = cv2.findContours(light, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    if not outlines:
-        return None
-    areas = np.array([cv2.contourArea(outline) for outline in outlines])
-    sheets = list(compress(outlines, areas >= 0.5 * areas.max()))
-    hull = cv2.convexHull(np.concatenate(sheets))[:, 0]
-    outside = light[mask_of(hull, light.shape) == 0]
-    if outside.size < 0.01 * light.size or outside.mean() > 0.4:  # or a stroke has parted the paper
-        return None
-    return (hull + 0.5) * step - 0.5
+    sheet = (ink >= _WRITTEN * ink.max()).view(np.uint8).take(areas)
+    # Only a shadow's edge parts the areas of one sheet. A label that lies beside it is left out.
+    _, sheets = cv2.connectedComponents(cv2.dilate(sheet, np.ones((9, 9), np.uint8)))
+    shares = np.bincount(
+        sheets.ravel(), (ink / np.bincount(areas.ravel()).clip(1)).take(areas).ravel()
+    )
+    sheet *= (shares >= _SECOND_SHEET * shares.max()).take(sheets)
+    sheet = cv2.dilate(sheet, np.ones((3, 3), np.uint8))
+    outlines = cv2.findContours(sheet, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    hull = cv2.convexHull(np.concatenate(outlines))[:, 0]
+    return None if mask_of(hull, sheet.shape).mean() > 0.99 * 255 else (hull + 0.5) * step - 0.5
 
 
-def _is_desk(fine: np.ndarray, paper: np.ndarray, light: np.ndarray) -> bool:
-    """A desk ends sharply, and is either darker than shade or bare and all around the sheet."""
-    bright, dark = cv2.mean(paper, light)[0], cv2.mean(paper, 1 - light)[0]
-    border = cv2.morphologyEx(light, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-    step = cv2.mean(cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8)), border)
-    rim = np.concatenate([light[0], light[-1], light[:, 0], light[:, -1]])
-    if step[0] < 0.4 * (bright - dark) or dark < _DEEPEST_SHADE * bright:
-        return step[0] >= 0.4 * (bright - dark)
-    strokes = paper - fine
-    deepest = [np.percentile(strokes[light == side], 99) for side in (0, 1)]
-    return rim.mean() < 0.25 and dark < 0.85 * bright and deepest[0] < deepest[1]
+def _grained(fine: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """A mask of wood or cloth, which has neither clean paper nor full ink anywhere near."""
+    depth, near = cv2.divide(paper - fine, paper, scale=255), (_STROKE, _STROKE)
+    clean = cv2.blur((depth < _GRAIN) * np.uint8(255), near)
+    full = np.percentile(cv2.subtract(paper, fine)[::2, ::2], 99.8)
+    inkless = cv2.dilate(paper - fine, np.ones(near, np.uint8)) < 0.7 * full
+    grained = ((clean < 255 // 4) & inkless) * np.uint8(255)
+    closed = cv2.morphologyEx(grained, cv2.MORPH_CLOSE, np.ones(near, np.uint8))
+    return cv2.morphologyEx(closed, cv2.MORPH_OPEN, np.ones(near, np.uint8))
+
+
+def _writing_in(areas: np.ndarray, count: int, fine: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    """For each area, its ink in small marks, if they and their ground are like the best's."""
+    depth = cv2.divide(
+        paper - fine, cv2.max(paper, np.full_like(paper, _DIMMEST * paper.max())), scale=255
+    )
+    counts = np.bincount(
+        (areas[::2, ::2] * 64 + depth[::2, ::2] // 4).ravel(), minlength=64 * count
+    )
+    below = counts.reshape(count, 64).cumsum(axis=1)
+    grain = 4 * (below < 0.4 * below[:, -1:]).sum(axis=1) + 2
+    least = np.minimum(4 * grain + 4, 120).astype(np.uint8)
+    least[0] = 255
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(
+        cv2.compare(depth, least.take(areas), cv2.CMP_GT)
+    )
+    inked = np.flatnonzero(labels)
+    mark = labels.take(inked).astype(int)
+    area, peak = np.zeros((2, len(stats)), int)
+    area[mark] = areas.take(inked)
+    np.maximum.at(peak, mark, depth.take(inked))
+    spans, pixels = stats[:, 2:4], stats[:, 4]
+    small = (pixels > 3) & (spans.max(axis=1) < 6 * spans.min(axis=1)) & (area > 0)
+    if not small.any():
+        return np.zeros(count)
+    best = np.bincount(
+        area[mark], small[mark] * (paper - fine).take(inked).astype(float) ** 2
+    ).argmax()
+    own = small & (area == best)
+    full = weighted_median(peak[own], (pixels * peak)[own])
+    ink = np.bincount(area[mark], small[mark] & (depth.take(inked) > 0.6 * full), count)
+    density = ink / below[:, -1].clip(1)
+    return ink * (density >= _SPARSEST * density[best]) * (grain <= 2 * grain[best] + 4)
 
 
 def squaring(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
@@ -59,6 +103,8 @@ def squaring(outline: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
         return np.eye(3)
     top, right, bottom, left = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)
     width, height = max(top, bottom), max(left, right)
+    if max(width / min(top, bottom), height / min(left, right)) > _MOST_TAPER:
+        return np.eye(3)  # a shadow has cut off a corner
     square = np.array([(0, 0), (width, 0), (width, height), (0, height)])
     moves = square - corners
     if np.ptp(moves, axis=0).max() < _SQUARE_ENOUGH * max(width, height):
@@ -77,9 +123,3 @@ def _corners(outline: np.ndarray) -> np.ndarray | None:
     sides = np.roll(corners, -1, axis=0) - corners
     across = sides - np.roll(sides, 2, axis=0)
     return np.roll(corners, -int(np.argmax(across[:, 0] / np.linalg.norm(across, axis=1))), axis=0)
-
-
-def mapped(matrix: np.ndarray, points: np.ndarray) -> np.ndarray:
-    """(..., 2) points through a 3 × 3 map."""
-    moved = points @ matrix[:, :2].T + matrix[:, 2]
-    return moved[..., :2] / moved[..., 2:]

@@ -66,7 +66,7 @@ def find_spines(writing: Writing, region: np.ndarray) -> list[Spine]:
 
     def apart(kind: np.ndarray, distance: float) -> np.ndarray:
         rest = region[kind]
-        return rest[_distances(marks, rest, spines).min(axis=0, initial=np.inf) > distance]
+        return rest[distances_from(spines, marks, rest).min(axis=0, initial=np.inf) > distance]
 
     if len(rest := apart(weighty & tall, 0)):
         spines += _lines(marks, rest, float(np.median(marks.heights[rest])))
@@ -83,7 +83,7 @@ def _unshared(marks: Marks, region: np.ndarray, spines: list[Spine], size: float
     spines = _from_the_top(spines)
     if len(spines) < 2:
         return spines
-    crossed = _distances(marks, region, spines) == 0
+    crossed = distances_from(spines, marks, region) == 0
     ink, shared = crossed @ marks.areas[region], (crossed[1:] & crossed[:-1]) @ marks.areas[region]
     starts = np.flatnonzero(shared <= 0.6 * np.minimum(ink[1:], ink[:-1])) + 1
     return [
@@ -94,15 +94,21 @@ def _unshared(marks: Marks, region: np.ndarray, spines: list[Spine], size: float
     ]
 
 
-def share_out(marks: Marks, region: np.ndarray, spines: list[Spine], size: float) -> np.ndarray:
+def share_out(
+    marks: Marks,
+    region: np.ndarray,
+    spines: list[Spine],
+    size: float,
+    allowed: np.ndarray | bool = True,
+) -> np.ndarray:
     """(spine, mark of `region`): whether the mark is on that line. Some are on two, or none."""
-    distances = _distances(marks, region, spines)
+    distances = np.where(allowed, distances_from(spines, marks, region), np.inf)
     heights = np.array([max(spine.height, size) for spine in spines])[:, None]
     nearest = distances.argmin(axis=0) == np.arange(len(spines))[:, None]
     return (distances == 0) | (nearest & (distances < _ACCENTS * heights))
 
 
-def _distances(marks: Marks, chosen: np.ndarray, spines: list[Spine]) -> np.ndarray:
+def distances_from(spines: list[Spine], marks: Marks, chosen: np.ndarray) -> np.ndarray:
     """(spine, mark): how far the mark's box is above or below the spine."""
     x, (_, top, _, bottom) = marks.centres[chosen, 0], marks.boxes[chosen].T
     levels = np.array([spine.at(x) for spine in spines], np.float32).reshape(len(spines), len(x))

@@ -22,6 +22,9 @@ class Group:
     def breadth(self) -> int:
         return self.stop - self.start
 
+    def joined(self, later: "Group") -> "Group":
+        return Group(self.marks + later.marks, self.start, max(self.stop, later.stop))
+
 
 def group_marks(
     marks: Marks, rows: list[np.ndarray], size: float, columns: bool
@@ -30,13 +33,25 @@ def group_marks(
 
     Marks join if they lie over one another, or far closer than this page's symbols do.
     """
-    stacked = [_joined(_singly(marks, row, size), -np.inf, 0) for row in rows]
+    stacked = [_without_dust(marks, row, _stacked(_singly(marks, row, size))) for row in rows]
+    boxes = [marks.boxes[group.marks] for row in stacked for group in row]
+    if not boxes:
+        return []
+    size = max(size, float(np.median([box[:, 3].max() - box[:, 1].min() for box in boxes])))
     spaces = [b.start - a.stop for row in stacked for a, b in pairwise(row)]
     space = max(0.0, float(np.percentile(spaces, 70))) if spaces else 0.0
     close, widest = min(0.3 * space, 0.45 * size), min(0.8 * size + space, 1.6 * size)
-    if columns:  # there, the parts of i and = follow one another
-        close, widest = min(0.7 * space, 0.6 * size), 1.4 * size
+    if columns:  # there, the parts of i, = and 三 follow one another
+        close, widest = 0.6 * size, 1.35 * size
     return [[group.marks for group in _joined(row, close, widest)] for row in stacked]
+
+
+def _without_dust(marks: Marks, row: np.ndarray, groups: list[Group]) -> list[Group]:
+    """Less the groups that hold less ink than the row's pen leaves in a dot."""
+    pen, peak = (marks.typical(values, row) for values in (marks.pens, marks.peaks))
+    inks = [marks.areas[group.marks] @ marks.peaks[group.marks] for group in groups]
+    least = min(0.5 * pen**2 * peak, 0.02 * max(inks))
+    return [group for group, ink in zip(groups, inks, strict=True) if ink >= least]
 
 
 def _singly(marks: Marks, row: np.ndarray, size: float) -> list[Group]:
@@ -53,14 +68,24 @@ def _singly(marks: Marks, row: np.ndarray, size: float) -> list[Group]:
     return sorted(groups.values(), key=lambda group: group.start)
 
 
-def _joined(row: list[Group], close: float, widest: float) -> list[Group]:
+def _stacked(row: list[Group]) -> list[Group]:
     symbols = row[:1]
     for group in row[1:]:
         last = symbols[-1]
-        gap, stop = group.start - min(last.stop, group.stop), max(last.stop, group.stop)
-        over = gap <= -0.5 * min(last.breadth, group.breadth)
-        if over or (gap < close and stop - last.start <= widest):
-            symbols[-1] = Group(last.marks + group.marks, last.start, stop)
+        if min(last.stop, group.stop) - group.start >= min(last.breadth, group.breadth) / 2:
+            symbols[-1] = last.joined(group)
         else:
             symbols.append(group)
     return symbols
+
+
+def _joined(row: list[Group], close: float, widest: float) -> list[Group]:
+    """Close the narrowest gaps first, as long as no symbol gets too wide."""
+    groups = dict(enumerate(row))  # by the place of its first part
+    ends = list(range(len(row)))  # for the part at either end of a group, the one at the other
+    for gap, at in sorted((b.start - a.stop, at) for at, (a, b) in enumerate(pairwise(row))):
+        first, last = ends[at], ends[at + 1]
+        if gap < close and (both := groups[first].joined(groups[at + 1])).breadth <= widest:
+            groups[first], ends[first], ends[last] = both, last, first
+            del groups[at + 1]
+    return list(groups.values())

@@ -10,16 +10,22 @@ import numpy as np
 from inkgraph.ink.morphology import reduce
 from inkgraph.ink.page.dots import join_dots, like_dots
 from inkgraph.ink.page.marks import Marks, find_marks, weighted_median
+from inkgraph.ink.page.panels import with_panels_reversed
 from inkgraph.ink.page.paper import darkness, ink_is_light, mask_of, widest_stroke
 from inkgraph.ink.page.rules import lift_rules
-from inkgraph.ink.page.sheet import find_sheet, mapped, squaring
+from inkgraph.ink.page.sheet import find_sheet, squaring
 from inkgraph.ink.page.skew import find_skew
+from inkgraph.ink.page.view import enlarging, mapped, seen
 
 _GLANCE_PIXELS = 1_100_000
+_ROOMY = 160  # pixels. A narrower image has no room for a desk or a panel
 _LEGIBLE, _AMPLE = 5, 48  # symbol sizes in pixels: below which to look closer, and the least kept
+_FEW = 40  # marks. So few may be the thin parts of large, filled shapes
+_SOFTEST = 8  # pixels, in which the edge of such a shape reaches its full darkness
 _WINDOW = 1.5  # symbol sizes: anything dark that is broader is shade
 _FULL = 0.9  # of a typical mark's darkest pixel
-_STAIN = 3  # symbol sizes: a pale mark that is taller is no symbol
+_STAIN, _PICTURE = 3, 12  # symbol sizes: a pale mark that is taller is no symbol, nor is a dark one
+_HAIRLINE = 0.8  # of the usual pen: a thinner mark counts as paler
 SMALL = 0.45  # symbol sizes
 STRIP = 5  # symbol sizes: a lower image is a cropped line or two, with no desk, skew or columns
 
@@ -35,11 +41,14 @@ class Writing:
     rim: np.ndarray  # the outline of the sheet, or of the image, in pixels of `dark`
     to_page: np.ndarray  # 3 × 3, from pixels of `dark` to those of the user's image
     on_desk: bool
+    table: tuple[int, int] | None  # the left and right of a ruled grid that most of the ink is in
     sideways: float = 0.0  # from -1 to 1: how much more the marks line up in columns than in rows
 
     @cached_property
     def pale(self) -> np.ndarray:
-        return self.marks.pale(self.firm)
+        """For each mark, whether it is far paler or thinner than most of the writing."""
+        pen = self.marks.typical(self.marks.pens, self.firm)
+        return self.marks.pale(self.firm, np.minimum(self.marks.pens / (_HAIRLINE * pen), 1))
 
     @cached_property
     def weighty(self) -> np.ndarray:
@@ -92,18 +101,23 @@ def find_writing(grey: np.ndarray, turn: np.ndarray, whole: bool = True) -> Writ
     """
     factor = int(np.ceil(np.sqrt(grey.size / _GLANCE_PIXELS)))
     small = reduce(grey, factor) if factor > 1 else grey
-    sheet = find_sheet(small) if whole else None
+    roomy = whole and min(grey.shape) >= _ROOMY
+    sheet = find_sheet(small) if roomy else None
     if ink_is_light(small, sheet):
         grey, small = ~grey, ~small
-        sheet = find_sheet(small) if whole else None
+        sheet = find_sheet(small) if roomy else None
+    if roomy and (plain := with_panels_reversed(grey)) is not grey:
+        grey, sheet = plain, find_sheet(reduce(plain, factor))
     view = np.eye(3)
     view[:2, :2] = turn
     if sheet is not None:
-        sheet = mapped(_scaling(factor), sheet)
+        sheet = mapped(enlarging(factor), sheet)
         view = view @ squaring(sheet, grey.shape)
     first = _look(grey, view, sheet, factor, None)
     if factor > 1 and (first is None or first.size < _LEGIBLE):
         first = _look(grey, view, sheet, factor := max(1, factor // 3), None)
+    if roomy and (first is None or first.weighty.sum() < _FEW):
+        first = _with_solids(first, _look(grey, view, sheet, factor, None, min(small.shape)))
     if first is None:
         return None
     size, angle, sideways = first.size * factor, 0.0, 0.0
@@ -117,22 +131,30 @@ def find_writing(grey: np.ndarray, turn: np.ndarray, whole: bool = True) -> Writ
     return second and replace(second, sideways=sideways)
 
 
-def _scaling(factor: float) -> np.ndarray:
-    """From the pixels of an image reduced by `factor` to the original's."""
-    return np.array([(factor, 0, (factor - 1) / 2), (0, factor, (factor - 1) / 2), (0, 0, 1)])
+def _with_solids(thin: Writing | None, broad: Writing | None) -> Writing | None:
+    """`broad`, if its marks are larger and are not shade, which is soft or meets the edge."""
+    if broad is None or (thin is not None and broad.size < 1.2 * thin.size):
+        return thin
+    marks = broad.marks
+    shade = broad.at_rim | (marks.peaks > _SOFTEST * marks.edges)
+    return thin if marks.typical(shade, broad.firm) else broad
 
 
 def _look(
-    grey: np.ndarray, view: np.ndarray, sheet: np.ndarray | None, factor: int, size: float | None
+    grey: np.ndarray,
+    view: np.ndarray,
+    sheet: np.ndarray | None,
+    factor: int,
+    size: float | None,
+    window: int = 0,
 ) -> Writing | None:
-    image, rim, to_page = _seen(grey, view, sheet, factor)
-    window = widest_stroke(image.shape) if size is None else max(9, round(_WINDOW * size))
-    mask = None
-    if sheet is not None or cv2.contourArea(rim) < 0.98 * (image.shape[0] - 1) * (
-        image.shape[1] - 1
-    ):
-        mask = mask_of(rim, image.shape)
-    dark = darkness(image, window, mask)
+    image, rim, to_page = seen(grey, view, sheet, factor)
+    window = window or (
+        widest_stroke(image.shape) if size is None else max(9, round(_WINDOW * size))
+    )
+    upright = np.array_equal(view, np.rint(view))
+    mask = None if sheet is None and upright else mask_of(rim, image.shape)
+    dark = darkness(image, window, mask, calm=size is not None and size > 3 * _LEGIBLE)
     reach = window // 4
     marks = find_marks(dark, reach)
     if not (firm := _firm(marks, dark.least)).any():
@@ -144,13 +166,30 @@ def _look(
         if not (firm := _firm(marks, dark.least) & ~scraps).any():
             return None
     size = marks.size(firm)
-    firm &= ~(marks.pale(firm) & (marks.heights > _STAIN * size))
-    if len(dots := like_dots(marks, firm, size)):
-        size = join_dots(dark.image, marks, dots, size)
-        if not size:
-            marks = find_marks(dark, reach)
-            size = marks.size(firm := marks.firm(dark.least))
-    return Writing(dark.image, marks, firm, size, rim, to_page, sheet is not None)
+    if len(dots := like_dots(marks, firm, size)) and not (
+        size := join_dots(dark.image, marks, dots, size)
+    ):
+        marks = find_marks(dark, reach)
+        size = marks.size(firm := marks.firm(dark.least))
+    firm &= marks.heights <= np.where(marks.pale(firm), _STAIN, _PICTURE) * size
+    table = None if ruled is None else _table(ruled, marks, firm, size)
+    return Writing(dark.image, marks, firm, size, rim, to_page, sheet is not None, table)
+
+
+def _table(
+    ruled: np.ndarray, marks: Marks, firm: np.ndarray, size: float
+) -> tuple[int, int] | None:
+    cell = max(1, int(size / 4))
+    joined = cv2.dilate(
+        reduce(ruled.view(np.uint8) * np.uint8(255), cell), np.ones((3, 3), np.uint8)
+    )
+    stats = cv2.connectedComponentsWithStats(joined)[2][1:]
+    if not len(stats):
+        return None
+    left, top, width, height = (cell * stats[stats[:, 4].argmax(), :4]).tolist()
+    x, y = (marks.centres - (left, top)).T
+    within = firm & (x > 0) & (y > 0) & (x < width) & (y < height)
+    return (left, left + width) if marks.areas[within].sum() > marks.areas[firm].sum() / 2 else None
 
 
 def _firm(marks: Marks, least: int) -> np.ndarray:
@@ -161,32 +200,3 @@ def _firm(marks: Marks, least: int) -> np.ndarray:
     alone = marks.lengths > 3 * marks.lengths[firm & ~across].max(initial=0)
     inside = (marks.boxes[:, :2] > 0).any(axis=1) & (marks.boxes[:, 2:] < extent).any(axis=1)
     return firm & ~(across & alone & inside)
-
-
-def _seen(
-    grey: np.ndarray, view: np.ndarray, sheet: np.ndarray | None, factor: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The sheet through `view` and reduced, its outline there, and the map back to `grey`."""
-    small = reduce(grey, factor) if factor > 1 else grey
-    bottom, right = np.array(small.shape) - 1.0
-    scaling = _scaling(factor)
-    outline = np.array([(0, 0), (right, 0), (right, bottom), (0, bottom)])
-    if sheet is not None:
-        outline = mapped(np.linalg.inv(scaling), sheet)
-    forward = np.diag([1 / factor, 1 / factor, 1]) @ view @ np.diag([factor, factor, 1])
-    rim = mapped(forward, outline)
-    # Some desk stays in view, so that it is too broad to be taken for a stroke.
-    margin = 0 if sheet is None else round(np.ptp(rim, axis=0).max() / 16)
-    corner = np.floor(rim.min(axis=0) + 1e-6) - margin
-    forward = np.array([(1, 0, -corner[0]), (0, 1, -corner[1]), (0, 0, 1)]) @ forward
-    rim = (rim - corner).astype(np.float32)
-    if sheet is not None or not np.array_equal(forward, np.eye(3)):
-        whole_pixels = np.array_equal(forward, np.rint(forward))
-        small = cv2.warpPerspective(
-            small,
-            forward,
-            (np.rint(rim.max(axis=0)).astype(int) + 1 + margin).tolist(),
-            flags=cv2.INTER_NEAREST if whole_pixels else cv2.INTER_LINEAR,
-            borderMode=cv2.BORDER_REPLICATE,
-        )
-    return small, rim, scaling @ np.linalg.inv(forward)

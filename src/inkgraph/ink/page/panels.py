@@ -1,0 +1,60 @@
+"""Light writing on a dark panel, within a page of dark writing."""
+
+import cv2
+import numpy as np
+
+from inkgraph.ink.page.paper import mask_of, paper_level
+
+_SIDE = 900  # panels are looked for in a picture about this long
+_SOLID = 0.95  # of its convex hull
+_MOST_LIGHT = 0.45  # of a panel
+_EVEN = 0.2  # of its contrast with the paper. A desk varies more
+_FEWEST = 3  # marks, as a bold 8 has two holes
+
+
+def with_panels_reversed(grey: np.ndarray) -> np.ndarray:
+    """`grey`, or a copy in which each such panel is dark writing on the page's own paper."""
+    step = -(-max(grey.shape) // _SIDE)
+    small = paper_level(grey, 1, step)
+    dark = cv2.threshold(small, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    outlines, tree = cv2.findContours(dark, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    parents = tree[0, :, 3] if outlines else np.zeros(0, int)
+    original = grey
+    for panel in np.flatnonzero(np.bincount(parents[parents >= 0]) >= _FEWEST).tolist():
+        holes = [outlines[at] for at in np.flatnonzero(parents == panel).tolist()]
+        if not _is_panel(outlines[panel], holes):
+            continue
+        paper = int(np.median(small[dark == 0]))
+        darker, lighter = np.percentile(
+            small[mask_of(outlines[panel], small.shape) & dark > 0], [10, 70]
+        )
+        if lighter - darker < _EVEN * (paper - lighter):
+            grey = grey.copy() if grey is original else grey
+            _reverse(grey, (outlines[panel][:, 0] + 0.5) * step - 0.5, paper, 2 * step + 1)
+    return grey
+
+
+def _is_panel(outline: np.ndarray, holes: list[np.ndarray]) -> bool:
+    """Whether a dark shape is convex and mostly solid, and its holes are strokes."""
+    area = cv2.contourArea(outline)
+    if area < _SOLID * cv2.contourArea(cv2.convexHull(outline)):
+        return False
+    light = np.array([cv2.contourArea(hole) for hole in holes])
+    if light.max() > 0.7 * light.sum():  # a sheet on a desk
+        return False
+    lengths = np.array([cv2.arcLength(hole, True) for hole in holes])
+    strokes = (lengths**2 > 25 * light) & (lengths > 20)  # 13 for a disc, and 16 for a square
+    return (
+        light.sum() < _MOST_LIGHT * area
+        and strokes.sum() >= _FEWEST - 1
+        and light[strokes].sum() > light.sum() / 3
+    )
+
+
+def _reverse(grey: np.ndarray, outline: np.ndarray, paper: int, rim: int) -> None:
+    inside = mask_of(outline, grey.shape)
+    around = np.ones((rim, rim), np.uint8)
+    grey[cv2.dilate(inside, around) > cv2.erode(inside, around)] = paper
+    within = cv2.erode(inside, around) > 0
+    levels = grey[within].astype(int)
+    grey[within] = (paper - (levels - np.median(levels))).clip(0, 255)

@@ -38,7 +38,7 @@ def outskirts(writing: Writing, grid: Grid) -> np.ndarray:
     # The outer symbols of a sheet that is cropped close touch the edge too, but are no further off.
     step = round(4 * grid.space) + 2 * reach
     inner = grown(grid.covered(large & ~outer[cluster]), step, step)
-    cropped = (total(grid.under_marks(inner)) > 0) & (not grid.is_prose)
+    cropped = (total(grid.under_marks(inner)) > 0) & (not grid.is_prose and not writing.table)
     alike = grid.body & (marks.heights > 0.6 * size) & ~bold
     unlike = total(marks.areas * (alike & (~touching | cropped[cluster]))) < ink / 2
     facing = (total(large & (touching | (writing.inland < marks.lengths))) >= 3) & ~cropped

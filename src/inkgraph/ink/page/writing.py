@@ -26,6 +26,7 @@ _WINDOW = 1.5  # symbol sizes: anything dark that is broader is shade
 _FULL = 0.9  # of a typical mark's darkest pixel
 _STAIN, _PICTURE = 3, 12  # symbol sizes: a pale mark that is taller is no symbol, nor is a dark one
 _HAIRLINE = 0.8  # of the usual pen: a thinner mark counts as paler
+_BOLDEST = 0.1  # symbol sizes: beside filled shapes, a pen is still no hairline
 SMALL = 0.45  # symbol sizes
 STRIP = 5  # symbol sizes: a lower image is a cropped line or two, with no desk, skew or columns
 
@@ -47,7 +48,7 @@ class Writing:
     @cached_property
     def pale(self) -> np.ndarray:
         """For each mark, whether it is far paler or thinner than most of the writing."""
-        pen = self.marks.typical(self.marks.pens, self.firm)
+        pen = min(self.marks.typical(self.marks.pens, self.firm), _BOLDEST * self.size)
         return self.marks.pale(self.firm, np.minimum(self.marks.pens / (_HAIRLINE * pen), 1))
 
     @cached_property

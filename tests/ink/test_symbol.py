@@ -293,3 +293,11 @@ def test_a_broken_stroke_in_a_fitted_crop_is_no_neighbour(show):
     cover = np.zeros((110, 90), np.uint8)
     cover[35:75, :6] = cover[35:75, 40:46] = cover[35:75, -6:] = cover[35:41, 9:] = 255
     assert mismatch(to_ink(show(cover)), cover) < 0.01
+
+
+@pytest.mark.parametrize(("sheet", "ink", "desk"), [(210, 90, 50), (55, 200, 190)])
+@pytest.mark.parametrize("name", ["four", "ring", "E"])
+def test_a_small_sheet_or_board_is_not_itself_the_symbol(sheet, ink, desk, name):
+    cover = np.pad(cover_of(name, 120, 4), 60)
+    ground = np.pad(np.full((120, 120), sheet), 60, constant_values=desk)
+    assert mismatch(to_ink(photo(cover, ground, ink)), cover) < 0.04

@@ -13,10 +13,12 @@ _SIDE, _COARSE_SIDE = 384, 32
 _CLOSE_AND_OPEN = cv2.MORPH_CLOSE, cv2.MORPH_OPEN
 # The weight of each sign of light ink, and the lead that dark ink starts with. They come from
 # logistic regressions on crops of pages, on clean symbols, their negatives and drawn scenes.
-_WEIGHTS, _DARK_LEAD = (1.9, 1.0, 1.0, 0.9, 1.3), 2.9
+_WEIGHTS, _DARK_LEAD = (2.9, 0.9, 0.7, 0.9, 1.9, 7.4), 3.1
 _TIGHT_WEIGHTS, _TIGHT_DARK_LEAD = (6.2, 5.6, 3.1), 1.0
 _CORNERS = 16  # of a symbol that is made of level and upright bars
 _MOST_DARK, _MOST_LIGHT = 0.7, 0.5  # of its crop that it covers
+_OBLONG, _BARE = 0.85, 0.7  # the least of its oblong that a sheet fills, and leaves unwritten
+_WRITTEN = 12  # grey levels that a stroke keeps in the coarse picture
 _UNSEEN = 16.0  # the cube of a difference that is too slight to be evidence
 
 
@@ -26,7 +28,7 @@ def dark_on_light(grey: np.ndarray) -> np.ndarray:
 
 
 def ink_is_light(grey: np.ndarray) -> bool:
-    """For a photo or scan: five signs vote."""
+    """For a photo or scan: six signs vote."""
     return sum(map(mul, _WEIGHTS, _signs(grey))) > _DARK_LEAD
 
 
@@ -56,7 +58,10 @@ def _pieces(dark: np.ndarray) -> float:
 
 
 def _signs(grey: np.ndarray) -> tuple[float, ...]:
-    """Ink is rarer than its ground, narrower, finer in its details, enclosed, and more whole."""
+    """Ink is rarer than its ground, narrower, finer in its details, enclosed, and more whole.
+
+    So is a sheet on a desk, but that is oblong and written on.
+    """
     grey = cv2.blur(resize(grey, min(1, _SIDE / max(grey.shape))), (2, 2))
     side = max(grey.shape)
     around = cv2.blur(grey, (max(5, side // 3) | 1,) * 2)
@@ -68,13 +73,31 @@ def _signs(grey: np.ndarray) -> tuple[float, ...]:
     floor, ceiling = (
         cv2.resize(f(ground, reach), grey.shape[::-1]) for f in (cv2.erode, cv2.dilate)
     )
+    above, below = enclosing(coarse), ~enclosing(~coarse)
+    dark = coarse < int(sum(cv2.minMaxLoc(coarse)[:2]) / 2)
+    dark_rim = sum(map(np.count_nonzero, _sides(dark))) > sum(dark.shape)
     return (
         _lead_of_light(grey, around, around),
         _lead_of_light(coarse, closed, opened),
         _lead_of_light(grey, floor, ceiling),
-        _lead_of_light(coarse, enclosing(coarse), ~enclosing(~coarse)),
-        _pieces(coarse < sum(cv2.minMaxLoc(coarse)[:2]) / 2),
+        _lead_of_light(coarse, above, below),
+        _pieces(dark),
+        -_is_sheet(~dark, above, coarse) if dark_rim else _is_sheet(dark, coarse, below),
     )
+
+
+def _is_sheet(area: np.ndarray, higher: np.ndarray, lower: np.ndarray) -> int:
+    """1 if `area` is mostly a filled oblong, with marks inside that set `higher` above `lower`."""
+    outlines = cv2.findContours(area.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    if not outlines:
+        return 0
+    outline = max(outlines, key=cv2.contourArea)
+    if cv2.contourArea(outline) <= _OBLONG * math.prod(cv2.minAreaRect(outline)[1]):
+        return 0
+    filled = cv2.fillPoly(np.zeros(area.shape, np.uint8), [outline], 1)
+    inside = cv2.erode(filled, square(3), borderValue=0)
+    written = cv2.norm(higher, lower, cv2.NORM_INF, inside) > _WRITTEN
+    return int(written and cv2.mean(area.view(np.uint8), filled)[0] > _BARE)
 
 
 @borrowing_kernel

@@ -10,7 +10,7 @@ _SAME_PEN = 2.5  # the most that two separate parts of a symbol differ in breadt
 _SAME_INK = 1.35  # and any two parts in depth
 # Shares of the light that are taken away.
 _NOTICEABLE = 0.1
-_DESK = 0.3  # by a desk, at least
+_DESK = 0.18  # by a desk, at least
 _SHADOW = 0.6  # by a shadow, at most, if there is no ink to compare it with
 _BLUR = 2  # pixels that even a sharp edge takes
 
@@ -35,7 +35,9 @@ def judge_surround(
     if not grainy and _is_like_ink(dim, broad, depth, written):
         return lit, None
     if grainy or (dark and broad is None):  # a mere strip can bear no writing
-        desk = grow(close(dim, window), 1 + window // 4) > 0  # light flecks are desk too
+        areas = Marks.of(close(dim, window))  # light flecks are desk too
+        desk = areas.sides_touched().any(axis=1).take(areas.labels)
+        desk = grow(desk.view(np.uint8), 1 + window // 4) > 0
         return paper, None if desk.all() else desk
     return paper, None
 

@@ -295,9 +295,15 @@ def test_a_broken_stroke_in_a_fitted_crop_is_no_neighbour(show):
     assert mismatch(to_ink(show(cover)), cover) < 0.01
 
 
-@pytest.mark.parametrize(("sheet", "ink", "desk"), [(210, 90, 50), (55, 200, 190)])
 @pytest.mark.parametrize("name", ["four", "ring", "E"])
-def test_a_small_sheet_or_board_is_not_itself_the_symbol(sheet, ink, desk, name):
+def test_a_small_sheet_is_not_itself_the_symbol(name):
     cover = np.pad(cover_of(name, 120, 4), 60)
-    ground = np.pad(np.full((120, 120), sheet), 60, constant_values=desk)
-    assert mismatch(to_ink(photo(cover, ground, ink)), cover) < 0.04
+    ground = np.pad(np.full((120, 120), 210), 60, constant_values=50)
+    assert mismatch(to_ink(photo(cover, ground, 90)), cover) < 0.04
+
+
+@pytest.mark.parametrize("letter", "nou")
+def test_a_small_blurred_letter_is_neither_a_sheet_nor_a_desk(letter):
+    cover = np.pad(bars(20, 15, 5, {"n": "tlr", "o": "tblr", "u": "blr"}[letter]), [(3, 3), (1, 3)])
+    ink = to_ink(photo(cv2.GaussianBlur(cover, (0, 0), 1.3), 200, 90))
+    assert ((ink > 127) == (cover > 0)).mean() > 0.9

@@ -13,7 +13,7 @@ _SIDE, _COARSE_SIDE = 384, 32
 _CLOSE_AND_OPEN = cv2.MORPH_CLOSE, cv2.MORPH_OPEN
 # The weight of each sign of light ink, and the lead that dark ink starts with. They come from
 # logistic regressions on crops of pages, on clean symbols, their negatives and drawn scenes.
-_WEIGHTS, _DARK_LEAD = (2.9, 0.9, 0.7, 0.9, 1.9, 7.4), 3.1
+_WEIGHTS, _DARK_LEAD = (1.2, 0.8, 1.1, 0.7, 1.7, -6.0), 2.2
 _TIGHT_WEIGHTS, _TIGHT_DARK_LEAD = (6.2, 5.6, 3.1), 1.0
 _CORNERS = 16  # of a symbol that is made of level and upright bars
 _MOST_DARK, _MOST_LIGHT = 0.7, 0.5  # of its crop that it covers
@@ -60,7 +60,8 @@ def _pieces(dark: np.ndarray) -> float:
 def _signs(grey: np.ndarray) -> tuple[float, ...]:
     """Ink is rarer than its ground, narrower, finer in its details, enclosed, and more whole.
 
-    So is a sheet on a desk, but that is oblong and written on.
+    So is a sheet on a desk, but that is oblong and written on. A dark board on a wall gets no such
+    sign, since a bold B would get it too.
     """
     grey = cv2.blur(resize(grey, min(1, _SIDE / max(grey.shape))), (2, 2))
     side = max(grey.shape)
@@ -82,7 +83,7 @@ def _signs(grey: np.ndarray) -> tuple[float, ...]:
         _lead_of_light(grey, floor, ceiling),
         _lead_of_light(coarse, above, below),
         _pieces(dark),
-        -_is_sheet(~dark, above, coarse) if dark_rim else _is_sheet(dark, coarse, below),
+        dark_rim and _is_sheet(~dark, above, coarse),
     )
 
 

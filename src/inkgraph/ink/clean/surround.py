@@ -12,6 +12,7 @@ _SAME_INK = 1.35  # and any two parts in depth
 _NOTICEABLE = 0.1
 _DESK = 0.18  # by a desk, at least
 _SHADOW = 0.6  # by a shadow, at most, if there is no ink to compare it with
+_NO_ROOM = 48  # a picture this narrow has none for a desk
 _BLUR = 2  # pixels that even a sharp edge takes
 
 
@@ -30,6 +31,7 @@ def judge_surround(
     broad = inner if cv2.countNonZero(inner) > window**2 else None
     light = int(cv2.mean(paper, 1 - dim)[0])
     lit, dark = np.maximum(paper, light), cv2.mean(paper, dim)[0] < (1 - _DESK) * light
+    dark = dark and min(grey.shape) > _NO_ROOM
     grainy = dark and broad is not None and _has_own_grain(detail, broad, dim)
     depth, written = (shade_of(cv2.subtract(level, grey), level) for level in (lit, paper))
     if not grainy and _is_like_ink(dim, broad, depth, written):

@@ -100,8 +100,8 @@ def _without_intruders(marks: Marks, kept: np.ndarray) -> np.ndarray:
     around = (gaps(marks.boxes, np.array([width, height] * 2) // 2) <= 0).all(axis=1)
     own = kept & (central | around | ~touching)
     along = marks.sizes[kept & ~own].sum() > 0.75 * max(height, width)
-    if not own.any():
-        return kept
+    if not (kept & (central | around)).any():
+        return kept  # there is nothing in the middle for them to be neighbours of
     if along and sides.any(axis=0).all():
         outer, inner = (pen_width(some.take(marks.labels)) for some in (kept & ~own, own))
         if inner < 1.5 * outer:

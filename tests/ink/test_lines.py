@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from ink.scenes import RING, SYMBOLS, draw, on_desk, page_of, photo, ruled, shadow
 
+from inkgraph.errors import ImageError
 from inkgraph.ink.page import Page, line_of
 
 DOT = [[(0.5, 0.9)]]
@@ -211,6 +212,11 @@ def test_the_likely_turns_of_prose():
 def test_blank_paper_has_no_lines(shape, level):
     blank = np.full(shape, level, np.uint8)
     assert (Page(blank).lines, line_of(blank), Page(blank).likely_turns) == ([], None, [0, 2])
+
+
+def test_an_endless_line_is_refused():
+    with pytest.raises(ImageError, match="x: .*limit of 30,000 pixels"):
+        _ = Page(np.zeros((20, 40_000), np.uint8), name="x").lines
 
 
 def test_a_pens_shadow_is_no_line():

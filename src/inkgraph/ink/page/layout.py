@@ -10,6 +10,7 @@ from inkgraph.ink.page.spines import Spine, distances_from, find_spines, share_o
 from inkgraph.ink.page.writing import STRIP, Writing
 
 _ONE_LINE = 3  # times its tallest mark: a lower image has no room for a slight second row
+_CRUMB = 0.7  # symbol sizes
 _STRAY = 1.5  # symbol sizes, or spaces: a speck that is further from a line's end is not of it
 
 
@@ -100,14 +101,19 @@ def _without_scraps(writing: Writing, row: Row) -> np.ndarray:
 
 
 def _without_strays(writing: Writing, own: np.ndarray) -> np.ndarray:
-    """A row's marks from the left, less specks far beyond its ends. Points and stops stay."""
+    """A row's marks, less specks far beyond its ends. Points and stops stay."""
     marks = writing.marks
-    own = own[marks.boxes[own, 0].argsort()]
-    large = np.flatnonzero(writing.weighty[own])
-    if not len(large) or (large[0] == 0 and large[-1] == len(own) - 1):
+    weighty = writing.weighty[own]
+    if not weighty.any() or weighty.all():
         return own
-    gaps = marks.boxes[own[1:], 0] - np.maximum.accumulate(marks.boxes[own[:-1], 2])
-    within = np.sort(gaps[large[0] : large[-1]])
-    usual = within[len(within) * 3 // 4] if len(within) else 0
-    run = np.r_[0, np.cumsum(gaps > _STRAY * max(writing.size, usual))]
-    return own[(run >= run[large[0]]) & (run <= run[large[-1]])]
+    # Pale crumbs are what shows through the paper. They lie on a line, but do not lengthen it.
+    links = own[~writing.pale[own] | (marks.heights[own] > _CRUMB * writing.size)]
+    links = links[marks.boxes[links, 0].argsort()]
+    first, last = np.flatnonzero(writing.weighty[links])[[0, -1]]
+    starts, stops = marks.boxes[links, 0], np.maximum.accumulate(marks.boxes[links, 2])
+    gaps = starts[1:] - stops[:-1]
+    usual = np.sort(gaps[first:last])[(last - first) * 3 // 4] if last > first else 0
+    run = np.append(0, np.cumsum(gaps > _STRAY * max(writing.size, usual)))
+    kept = (run >= run[first]) & (run <= run[last])
+    left, right = starts[kept][0] - writing.size / 2, stops[kept][-1] + writing.size / 2
+    return own[(marks.boxes[own, 2] > left) & (marks.boxes[own, 0] < right)]

@@ -40,8 +40,9 @@ def outskirts(writing: Writing, grid: Grid) -> np.ndarray:
     inner = grown(grid.covered(large & ~outer[cluster]), step, step)
     cropped = (total(grid.under_marks(inner)) > 0) & (not grid.is_prose and not writing.table)
     alike = grid.body & (marks.heights > 0.6 * size) & ~bold
-    unlike = total(marks.areas * (alike & (~touching | cropped[cluster]))) < ink / 2
-    facing = (total(large & (touching | (writing.inland < marks.lengths))) >= 3) & ~cropped
+    cut = touching | (writing.inland < marks.lengths)
+    unlike = total(marks.areas * (alike & (~cut | cropped[cluster]))) < ink / 2
+    facing = (total(large & cut) >= 3) & ~cropped
     dirt = grid.is_prose & (total(large & (writing.inland > _MARGIN * size)) == 0)
     outer &= unlike | facing | (dirt & (total(alike) < _FEW))
     return ~own | desk | outer[cluster] | (edgy & (cluster == 0))

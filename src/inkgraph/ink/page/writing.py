@@ -7,6 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from inkgraph.errors import ImageError
 from inkgraph.ink.morphology import reduce
 from inkgraph.ink.page.dots import join_dots, like_dots
 from inkgraph.ink.page.marks import Marks, find_marks, weighted_median
@@ -17,6 +18,7 @@ from inkgraph.ink.page.sheet import find_sheet, squaring
 from inkgraph.ink.page.skew import find_skew
 from inkgraph.ink.page.view import enlarging, mapped, seen
 
+MAX_SIDE = 30_000
 _GLANCE_PIXELS = 1_100_000
 _ROOMY = 160  # pixels. A narrower image has no room for a desk or a panel
 _LEGIBLE, _AMPLE = 5, 48  # symbol sizes in pixels: below which to look closer, and the least kept
@@ -100,6 +102,8 @@ def find_writing(grey: np.ndarray, turn: np.ndarray, whole: bool = True) -> Writ
     A first glance finds the sheet, the size and the skew, which the second look then suits.
     Unless the image is a `whole` page, it is taken as it lies.
     """
+    if max(grey.shape) > MAX_SIDE:
+        raise ImageError(f"the page is over the limit of {MAX_SIDE:,} pixels in width or height")
     factor = int(np.ceil(np.sqrt(grey.size / _GLANCE_PIXELS)))
     small = reduce(grey, factor) if factor > 1 else grey
     roomy = whole and min(grey.shape) >= _ROOMY

@@ -14,6 +14,7 @@ nav:
       - input.md
       - teaching.md
       - pages.md
+      - documents.md
       - confidence.md
       - audit.md
       - scikit-learn.md

@@ -31,14 +31,17 @@ def compare(layout, image):
         shares = [len(true & other) / len(true | other) for other in found]
         places += [np.argmax(shares)] * (max(shares) > SAME)
     following = int((np.diff(places) > 0).sum()) + 1
-    print(f"{image.name}: {len(truth.lines)} lines, {len(found)} found, {len(places)} the same, {following} in order")
+    print(f"{image.name}: {len(truth.lines)} lines, {len(found)} found,", end=" ")
+    print(f"{len(places)} the same, {following} in order")
 
 
 def main(data):
     for name in CROPPED:
         folder = data / "writing" / name
         texts = [*folder.glob("read/*.txt"), *folder.glob("teach/*.gt.txt")]
-        images = [image for text in texts for image in text.parent.glob(text.name.split(".")[0] + ".*g")]
+        images = [
+            image for text in texts for image in text.parent.glob(text.name.split(".")[0] + ".*g")
+        ]
         single = sum(len(Page(next(read_frames(image))).lines) == 1 for image in images)
         print(f"{name}: {single} of {len(images)} give one line")
     pages = data / "writing" / "gothic-pages"

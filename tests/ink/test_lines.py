@@ -215,7 +215,7 @@ def test_blank_paper_has_no_lines(shape, level):
 
 
 def test_an_endless_line_is_refused():
-    with pytest.raises(ImageError, match="x: .*limit of 30,000 pixels"):
+    with pytest.raises(ImageError, match=r"x: .*limit of 30,000 pixels"):
         _ = Page(np.zeros((20, 40_000), np.uint8), name="x").lines
 
 

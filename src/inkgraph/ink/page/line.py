@@ -84,13 +84,9 @@ def unrolled(writing: Writing, spine: Spine, own: np.ndarray, region: int, colum
     ink = writing.ink_of(own, (left, top, right, bottom), with_faint=True)
     if not straight:
         shifts = np.interp(np.arange(left, right) + 0.5, xs, ys) - above - top
-        grid = np.empty((2, above + below, right - left), np.float32)
-        grid[0], grid[1] = (
-            np.arange(right - left),
-            np.arange(above + below, dtype=np.float32)[:, None],
-        )
-        grid[1] += shifts.astype(np.float32)
-        ink = cv2.remap(ink, grid[0], grid[1], cv2.INTER_LINEAR)
+        x, y = (np.arange(length, dtype=np.float32) for length in (right - left, above + below))
+        sources = np.tile(x, (len(y), 1)), y[:, None] + shifts.astype(np.float32)
+        ink = cv2.remap(ink, *sources, cv2.INTER_LINEAR)
     base = above + weighted_median(
         boxes[:, 3] - levels.mean(axis=1), np.minimum(marks.areas[own], size**2 / 8)
     )

@@ -3,12 +3,16 @@
 import cv2
 import numpy as np
 
+from inkgraph.ink.morphology import pen_width
+from inkgraph.ink.page.marks import weighted_median
 from inkgraph.ink.page.paper import mask_of, paper_level
 
 _SIDE = 900  # panels are looked for in a picture about this long
 _SOLID = 0.95  # of its convex hull
 _MOST_LIGHT = 0.45  # of a panel
 _EVEN = 0.2  # of its contrast with the paper. A desk varies more
+_LARGEST = 0.7  # of the writing, in one mark
+_SMALLEST = 7  # pixels of that picture: smaller holes are the counters of bold letters
 _FEWEST = 3  # marks, as a bold 8 has two holes
 
 
@@ -21,34 +25,26 @@ def with_panels_reversed(grey: np.ndarray) -> np.ndarray:
     parents = tree[0, :, 3] if outlines else np.zeros(0, int)
     original = grey
     for panel in np.flatnonzero(np.bincount(parents[parents >= 0]) >= _FEWEST).tolist():
-        holes = [outlines[at] for at in np.flatnonzero(parents == panel).tolist()]
-        if not _is_panel(outlines[panel], holes):
+        outline = outlines[panel]
+        if cv2.contourArea(outline) < _SOLID * cv2.contourArea(cv2.convexHull(outline)):
             continue
-        paper = int(np.median(small[dark == 0]))
-        darker, lighter = np.percentile(
-            small[mask_of(outlines[panel], small.shape) & dark > 0], [10, 70]
-        )
-        if lighter - darker < _EVEN * (paper - lighter):
+        holes = [outlines[at] for at in np.flatnonzero(parents == panel).tolist()]
+        inside, paper = mask_of(outline, small.shape) > 0, int(np.median(small[dark == 0]))
+        darker, lighter = np.percentile(small[inside & (dark > 0)], [10, 70])
+        if lighter - darker < _EVEN * (paper - lighter) and _is_written(inside, dark, holes):
             grey = grey.copy() if grey is original else grey
-            _reverse(grey, (outlines[panel][:, 0] + 0.5) * step - 0.5, paper, 2 * step + 1)
+            _reverse(grey, (outline[:, 0] + 0.5) * step - 0.5, paper, 2 * step + 1)
     return grey
 
 
-def _is_panel(outline: np.ndarray, holes: list[np.ndarray]) -> bool:
-    """Whether a dark shape is convex and mostly solid, and its holes are strokes."""
-    area = cv2.contourArea(outline)
-    if area < _SOLID * cv2.contourArea(cv2.convexHull(outline)):
-        return False
-    light = np.array([cv2.contourArea(hole) for hole in holes])
-    if light.max() > 0.7 * light.sum():  # a sheet on a desk
-        return False
-    lengths = np.array([cv2.arcLength(hole, True) for hole in holes])
-    strokes = (lengths**2 > 25 * light) & (lengths > 20)  # 13 for a disc, and 16 for a square
-    return (
-        light.sum() < _MOST_LIGHT * area
-        and strokes.sum() >= _FEWEST - 1
-        and light[strokes].sum() > light.sum() / 3
-    )
+def _is_written(inside: np.ndarray, dark: np.ndarray, holes: list[np.ndarray]) -> bool:
+    """Whether the holes in a dark shape are several strokes, and not pips or a sheet on a desk."""
+    light = inside & (dark == 0)
+    areas = np.array([cv2.contourArea(hole) for hole in holes])
+    extents = np.array([cv2.boundingRect(hole)[2:] for hole in holes])
+    size = weighted_median(extents.max(axis=1), areas)
+    several = areas.max() < _LARGEST * areas.sum() and light.sum() < _MOST_LIGHT * inside.sum()
+    return bool(several and size > _SMALLEST and pen_width(light) < size / 4)
 
 
 def _reverse(grey: np.ndarray, outline: np.ndarray, paper: int, rim: int) -> None:

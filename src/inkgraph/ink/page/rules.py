@@ -20,30 +20,34 @@ _BARE = 0.55  # at least this share of a rule has no writing on it
 def lift_rules(dark: Darkness, marks: Marks, size: float) -> np.ndarray | None:
     """Erase the rules from `dark`, but not where a stroke meets them. Gives a mask of them."""
     image, ruled = dark.image, None
-    height, width = image.shape
     # In a cropped line, an underline can be no longer than the crop.
-    across = min(_SHORTEST * size, max(0.8 * width, 2 * size))
-    jobs: list[tuple[tuple[slice, slice], float, float]] = (
-        [(np.s_[:, :], across, _SHORTEST_UPRIGHT * size)]
-        if marks.lengths.max() > 0.6 * across
-        else []
-    )
+    across = min(_SHORTEST * size, max(0.8 * image.shape[1], 2 * size))
+    jobs: list[tuple[tuple[slice, slice], float, float]] = []
+    if marks.lengths.max() > 0.6 * across:
+        jobs.append((np.s_[:, :], across, _SHORTEST_UPRIGHT * size))
     for left, top, right, bottom in marks.boxes[_frames(marks, size)].tolist():
         side = 0.8 * min(right - left, bottom - top)
         jobs.append((np.s_[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2], side, side))
     before = image.copy() if len(jobs) > 1 else image
+    least, thickest = dark.least * 2 // 3, max(3, round(_THICKEST * size))
+
+    def traced(part: np.ndarray, shortest: float) -> np.ndarray:
+        found = np.zeros(part.shape, np.uint8)
+        if shortest < len(part):
+            _trace(np.ascontiguousarray(part), least, shortest, thickest, found)
+        return found
+
     for window, across, down in jobs:
-        part, thickest = before[window], max(3, round(_THICKEST * size))
-        upright, level = np.zeros_like(part, order="C"), np.zeros_like(part.T, order="C")
-        least = dark.least * 2 // 3
-        found = down < height and _trace(np.ascontiguousarray(part), least, down, thickest, upright)
-        if _trace(cv2.transpose(part), least, across, thickest, level) or found:
-            across_page = cv2.transpose(level)
+        part = before[window]
+        upright = traced(part, down)
+        level = np.asarray(cv2.transpose(traced(cv2.transpose(part), across)), np.uint8)
+        if len(lying := np.flatnonzero((upright | level) > 0)):
+            at = np.divmod(lying, part.shape[1])
+            one, other = upright[at], level[at]
             # Where two rules cross, each takes the other for a stroke.
-            either = upright | across_page
-            image[window] *= (either < _RULE) & (upright & across_page & _CROSSED == 0)
+            image[window][at] *= (one | other < _RULE) & (one & other & _CROSSED == 0)
             ruled = np.zeros(image.shape, bool) if ruled is None else ruled
-            ruled[window] |= either > 0
+            ruled[window][at] = True
     return ruled
 
 
@@ -66,31 +70,25 @@ _COURSE, _MIDDLE, _BREADTH, _DEPTH, _MASS = range(5)  # of a path, in each row
 
 
 @kernel
-def _trace(dark: np.ndarray, least: int, shortest: float, thickest: int, found: np.ndarray) -> bool:
+def _trace(dark: np.ndarray, least: int, shortest: float, thickest: int, found: np.ndarray) -> None:
     """Mark in `found` the rules that run down `dark`."""
-    height, width = dark.shape
-    seen = np.zeros((height, width), np.bool_)
-    path = np.empty((height, 5))
-    any_found = False
-    for top in range(0, height, int(shortest / 4) + 1):
-        x = 0
-        while x < width:
-            if dark[top, x] <= least:
-                x += 1
+    seen = np.zeros(dark.shape, np.bool_)
+    path = np.empty((len(dark), 5))
+    for top in range(0, len(dark), int(shortest / 4) + 1):
+        stop = 0
+        for x in range(dark.shape[1]):
+            if x < stop or dark[top, x] <= least:
                 continue
             start, stop, _ = _run(dark[top], x, least, thickest)
-            if stop - start <= thickest and not seen[top, (start + stop) // 2]:
-                middle = (start + stop - 1) / 2
-                last = _follow(dark, least, thickest, top, 1, middle, stop - start, path, seen)
-                if last - top > shortest / 4:
-                    first = _follow(
-                        dark, least, thickest, top, -1, middle, stop - start, path, seen
-                    )
-                    if last - first >= shortest:
-                        rows = slice(first, last + 1)
-                        any_found |= _mark(dark[rows], path[rows], thickest, found[rows])
-            x = max(stop, x + 1)
-    return any_found
+            if stop - start > thickest or seen[top, (start + stop) // 2]:
+                continue
+            middle, breadth = (start + stop - 1) / 2, stop - start
+            last = _follow(dark, least, thickest, top, 1, middle, breadth, path, seen)
+            if last - top > shortest / 4:
+                first = _follow(dark, least, thickest, top, -1, middle, breadth, path, seen)
+                if last - first >= shortest:
+                    rows = slice(first, last + 1)
+                    _mark(dark[rows], path[rows], thickest, found[rows])
 
 
 @inner_kernel
@@ -157,7 +155,7 @@ def _follow(
 
 
 @kernel
-def _mark(dark: np.ndarray, path: np.ndarray, thickest: int, found: np.ndarray) -> bool:
+def _mark(dark: np.ndarray, path: np.ndarray, thickest: int, found: np.ndarray) -> None:
     """If `path` is a rule, mark it: as bare, or as crossed where it holds more ink than usual."""
     breadth, mass, darkest = (
         _median(path[:, _BREADTH]),
@@ -176,7 +174,7 @@ def _mark(dark: np.ndarray, path: np.ndarray, thickest: int, found: np.ndarray) 
             and mass / 2 < path[y, _MASS] < 1.5 * mass
         )
     if breadth > min(thickest, len(path) / _SLENDER) or bare < _BARE * len(path):
-        return False
+        return
     for y in range(len(path)):
         middle, reach, state = path[y, _COURSE], breadth / 2 + 1, _CROSSED
         if path[y, _MASS] <= most:
@@ -190,7 +188,6 @@ def _mark(dark: np.ndarray, path: np.ndarray, thickest: int, found: np.ndarray) 
         ):
             if dark[y, x] <= darkest:
                 found[y, x] |= state if abs(x - middle) <= reach else _BESIDE
-    return True
 
 
 @kernel

@@ -164,10 +164,16 @@ def _look(
     marks = find_marks(dark, reach)
     if not (firm := _firm(marks, dark.least)).any():
         return None
-    if (ruled := lift_rules(dark, marks, marks.size(firm))) is not None:
+    rough = marks.size(firm)
+    # A glance only takes measurements, which a few rules do not sway.
+    few = marks.areas[firm & (marks.lengths > STRIP * rough)].sum() < marks.areas[firm].sum() / 10
+    ruled = None if size is None and factor > 1 and few else lift_rules(dark, marks, rough)
+    if ruled is not None:
         marks = find_marks(dark, reach)
-        scraps = np.bincount(marks.labels[ruled], minlength=len(marks.areas)) > 0.7 * marks.areas
-        dark.image[ruled] *= ~scraps[marks.labels[ruled]]
+        under = np.flatnonzero(ruled)
+        touched = marks.labels.take(under)
+        scraps = np.bincount(touched, minlength=len(marks.areas)) > 0.7 * marks.areas
+        dark.image.put(under[scraps[touched]], 0)
         if not (firm := _firm(marks, dark.least) & ~scraps).any():
             return None
     size = marks.size(firm)

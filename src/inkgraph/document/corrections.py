@@ -95,10 +95,9 @@ def _is_held(line: Line) -> bool:
 
 def _is_twin(new: Line, old: Line) -> bool:
     """Whether `new` is a reading of `old` or of a part of it."""
-    if new.placed_by != "model":
-        return (new.outline, new.baseline) == (old.outline, old.baseline) or (
-            old.placed_by == "model" and _share_within(new.outline, old.outline) > _SAME_PLACE
-        )
+    if "model" not in (new.placed_by, old.placed_by):  # the outlines in a file may overlap
+        same = (new.outline, new.baseline) == (old.outline, old.baseline)
+        return same and (new.id == old.id or bool(new.outline or new.baseline))
     return _share_within(new.outline, old.outline or old.baseline) > _SAME_PLACE
 
 

@@ -11,7 +11,9 @@ from inkgraph.match.elastic.matcher import ElasticMatcher, Question
 from inkgraph.match.elastic.poses import COARSE_STEP, poses_for
 from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates, part_name, regions_of
 
-WEIGHT = 3.0  # a class that is a whole vote behind costs exp of this times as much
+# A class that is a whole vote behind costs about exp of a weight times as much.
+WEIGHTS = (0.4, 0.8), (3.0, 6.0)  # at this nearness, this weight
+MOST_DOUBT = 3.0
 REGIONS = 2  # the most that the edges' part of a cost is told as
 
 
@@ -43,7 +45,7 @@ class FusedMatcher:
     ) -> tuple[Question, Testimony]:
         """What the graphs are asked, once the other witnesses have spoken."""
         said = self.testify(queries.grey(), barred)
-        doubts = _doubts(said.votes) + self.directions.doubts(queries)
+        doubts = _doubts(said) + self.directions.doubts(queries)
         return Question(queries, outlines, doubts, barred), said
 
     def rank(
@@ -52,16 +54,19 @@ class FusedMatcher:
         asked, said = self.question(queries, outlines, barred=barred)
         return self.elastic.ranking(self.elastic.finalists(asked))._replace(nearness=said.nearness)
 
+    def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
+        return self.elastic.winners(self.question(queries, outlines)[0])
+
     def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         queries = Graphs.join([query])
-        votes = self.testify(queries.grey()).votes
-        by_edges, by_pen = _doubts(votes), self.directions.doubts(queries)
+        said = self.testify(queries.grey())
+        by_edges, by_pen = _doubts(said), self.directions.doubts(queries)
         path = self.elastic.edit_path(query, class_, outline, doubts=by_edges + by_pen)
         edges, pen = float(by_edges[0, class_]), float(by_pen[0, class_])
         raised = max(0.0, path.cost - sum(edit.cost for edit in path.edits))
         seen = outline if outline and self.templates.manners[class_].outlined else query
         if edges:
-            spots = self.evidence(seen, int(votes.argmax()), class_)
+            spots = self.evidence(seen, int(said.votes.argmax()), class_)
             path.edits.extend(_edge_edits(seen, spots, raised * edges / (edges + pen)))
         if pen:
             cost, note = raised * pen / (edges + pen), "the pen moving another way"
@@ -70,13 +75,20 @@ class FusedMatcher:
 
     def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
         """(spots, 3): x and y in the graph, and the log of the factor that each is worth."""
-        spots = self.edges.evidence(Graphs.join([query]).grey(), *self.families[[favoured, other]])
+        grey = Graphs.join([query]).grey()
+        spots = self.edges.evidence(grey, *self.families[[favoured, other]])
         places = (spots[:, :2] - query.frame[:RADIUS]) / query.frame[RADIUS]
-        return np.column_stack([places, WEIGHT * spots[:, 2]])
+        return np.column_stack([places, _weights(self.testify(grey)) * spots[:, 2]])
 
 
-def _doubts(votes: np.ndarray) -> np.ndarray:
-    return WEIGHT * (votes.max(axis=1, keepdims=True) - votes)
+def _weights(said: Testimony) -> np.ndarray:
+    """Edges that closely match an example, as print's do, are surer than any skeleton."""
+    return np.interp(said.nearness, *WEIGHTS).astype(np.float32)
+
+
+def _doubts(said: Testimony) -> np.ndarray:
+    behind = said.votes.max(axis=1, keepdims=True) - said.votes
+    return MOST_DOUBT * np.tanh(_weights(said)[:, None] * behind / MOST_DOUBT)
 
 
 def _edge_edits(query: Graph, spots: np.ndarray, cost: float) -> list[Edit]:

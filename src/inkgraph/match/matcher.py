@@ -127,6 +127,9 @@ class Matcher(Protocol):
     def rank(self, queries: Graphs, outlines: Graphs | None = None) -> Ranking:
         """Cost the classes that might win each query: at least two, if there are two."""
 
+    def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
+        """The winners of `rank`, which may take less work than its costs."""
+
     def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         """The edits behind a cost that `rank` gave, or would give a class that it left out."""
 

@@ -69,6 +69,9 @@ class NormalisingMatcher(NamedTuple):
     def rank(self, queries: Graphs, outlines: Graphs | None = None) -> Ranking:
         return self.matcher.rank(self.normalise.each(queries))
 
+    def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
+        return self.rank(queries).winners()
+
     def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         seen, affine = self.normalise(query), self.normalise.affine(query)
         path, inverse = self.matcher.edit_path(seen, class_), np.linalg.inv(affine[:2])

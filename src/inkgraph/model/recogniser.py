@@ -113,20 +113,20 @@ class Recogniser:
             views = self._views(chunk, (), first)
             for graphs in views:
                 graphs.traits[:, g.SIZE] = np.nan if sizes is None else sizes[rows]
-            return self._judge(matcher.rank(*views), views)
+            return self._judge(views)[1]
 
-        matcher = self.matcher
+        self._prepare()
         none = np.empty((0, len(self.labels))), np.empty((0, len(self.labels))), np.empty(0)
         parts = _map_chunks(judge, range(len(inks.starts)), n_jobs)
         return Judgement(*map(np.concatenate, zip(none, *parts, strict=True)))
 
     def winners(self, sources: Sequence[Source], n_jobs: int | None = None) -> np.ndarray:
         """Each image's index into `labels`."""
-        found = self._map(lambda ranking, _: ranking.winners(), sources, n_jobs)
+        found = self._map(lambda views: self.matcher.winners(*views), sources, n_jobs)
         return np.concatenate([np.empty(0, int), *found])
 
     def probabilities(self, sources: Sequence[Source], n_jobs: int | None = None) -> np.ndarray:
-        found = self._map(lambda *ranked: self._judge(*ranked).chances, sources, n_jobs)
+        found = self._map(lambda views: self._judge(views)[1].chances, sources, n_jobs)
         return np.concatenate([np.empty((0, len(self.labels))), *found])
 
     def classify(self, sources: Sequence[Source], n_jobs: int | None = None) -> list[Decision]:
@@ -138,7 +138,7 @@ class Recogniser:
             raise InkgraphError(f"the model has no label {against!r}")
         drawing = as_drawing(source)
         views = self._views(to_inks([drawing]), [drawing])
-        (decision,) = self._decide(self.matcher.rank(*views), views)
+        (decision,) = self._decide(views)
         seen = [graphs.graph(0) for graphs in views]
         rivals = (against, *(alternative.label for alternative in decision.alternatives))
         rival = next((label for label in rivals if label not in (None, decision.label)), None)
@@ -163,6 +163,10 @@ class Recogniser:
     def has_silhouettes(self) -> bool:
         return any(concept.manner.outlined for concept in self.concepts)
 
+    def _prepare(self) -> Matcher:
+        """Build the matcher once, before any threads race to."""
+        return self.matcher
+
     def _views(self, inks: Inks, sources: Sequence[Source], first: int = 0) -> list[Graphs]:
         """The graphs of the strokes and then, if some class needs them, of the silhouettes."""
         views = (False, True) if self.has_silhouettes else (False,)
@@ -170,27 +174,27 @@ class Recogniser:
 
     def _map(
         self,
-        answer: Callable[[Ranking, list[Graphs]], Answer],
+        answer: Callable[[list[Graphs]], Answer],
         sources: Sequence[Source],
         n_jobs: int | None,
     ) -> list[Answer]:
-        matcher = self.matcher
+        self._prepare()
 
         def answer_chunk(chunk: Sequence[Source], first: int) -> Answer:
-            views = self._views(to_inks(chunk, first), chunk, first)
-            return answer(matcher.rank(*views), views)
+            return answer(self._views(to_inks(chunk, first), chunk, first))
 
         return _map_chunks(answer_chunk, sources, n_jobs)
 
-    def _judge(self, ranking: Ranking, views: list[Graphs]) -> Judgement:
+    def _judge(self, views: list[Graphs]) -> tuple[Ranking, Judgement]:
+        ranking = self.matcher.rank(*views)
         strangeness = self.familiarity.strangeness(ranking, views)
         examples_a_class = len(self.examples) / len(self.labels)
         sharpness = METHODS[self.settings.method].match.sharpness
         chances = confidence.probabilities(ranking, strangeness, sharpness, examples_a_class)
-        return Judgement(confidence.every_cost(ranking), chances, strangeness)
+        return ranking, Judgement(confidence.every_cost(ranking), chances, strangeness)
 
-    def _decide(self, ranking: Ranking, views: list[Graphs]) -> list[Decision]:
-        _, chances, strangeness = self._judge(ranking, views)
+    def _decide(self, views: list[Graphs]) -> list[Decision]:
+        ranking, (_, chances, strangeness) = self._judge(views)
         known = strangeness < 1
         cells = ranking.costed()
         ranked: list[list[Alternative]] = [[] for _ in known]

@@ -4,13 +4,14 @@ import numpy as np
 
 from inkgraph.graph.patches import SIDE
 from inkgraph.kernels import borrowing_kernel
-from inkgraph.lanes import WIDTH, load, new_table, store
+from inkgraph.lanes import WIDTH, load, new_table, spread, store
 
 DIRECTIONS = 8  # clockwise from the right, in steps of 45°, towards the ink
 GRID, POOLING = 7, 0.55  # cells along a patch's side, and the deviation of each in cells
 SIZE = GRID * DIRECTIONS * GRID
 
-_BATCH = 8  # patches whose planes fit in the cache
+_REACH = 8  # pixels from the middle of a cell, past which their share is next to nothing
+_BATCH = 16  # patches whose planes fit in the cache
 
 
 def direction_planes(grey: np.ndarray) -> np.ndarray:
@@ -35,20 +36,44 @@ def pooling(length: int, cells: int, deviation: float = POOLING) -> np.ndarray:
     return np.where(weights > 1e-6, weights, 0).astype(np.float32)  # denormal numbers are slow
 
 
-_POOL = pooling(SIDE, GRID)
-_POOL_ACROSS = np.ascontiguousarray(_POOL.T)
+_POOL = np.pad(pooling(SIDE, GRID), ((0, WIDTH - GRID), (0, 0))).T.copy()  # (pixels, lanes)
 
 
 def edge_maps(patches: np.ndarray) -> np.ndarray:
     """(n, SIZE) unit rows, each a flattened (GRID, DIRECTIONS, GRID), from (n, SIDE, SIDE)."""
     maps = np.empty((len(patches), SIZE), np.float32)
+    scratch = new_table(GRID, DIRECTIONS * SIDE), new_table(1, SIZE + WIDTH)
     for first in range(0, len(patches), _BATCH):
         planes = direction_planes(patches[first : first + _BATCH])
-        rows = _POOL @ planes.reshape(len(planes), SIDE, -1)
-        pooled = rows.reshape(len(rows), -1, SIDE) @ _POOL_ACROSS
-        maps[first : first + _BATCH] = pooled.reshape(-1, SIZE)
+        _pool(planes.reshape(len(planes), SIDE, -1), _POOL, *scratch, maps[first : first + _BATCH])
     maps /= maps.sum(axis=1, keepdims=True) + 1e-9
     return np.sqrt(maps, out=maps)
+
+
+@borrowing_kernel
+def _pool(
+    planes: np.ndarray, pool: np.ndarray, rows: np.ndarray, cells: np.ndarray, maps: np.ndarray
+) -> None:
+    """Down and then across, each with two sums at once so that neither waits for its last step."""
+    for i in range(len(planes)):
+        plane = planes[i]
+        for cell in range(GRID):
+            middle = int((cell + 0.5) * SIDE / GRID)
+            for c in range(0, DIRECTIONS * SIDE, SIDE):
+                left = right = spread(0)
+                for y in range(max(0, middle - _REACH), min(SIDE, middle + _REACH + 1)):
+                    share = pool[np.uint64(y), cell]
+                    left, right = left + load(plane, y, c) * share, right + load(plane, y, c + WIDTH) * share
+                store(rows, cell, c, left)
+                store(rows, cell, c + WIDTH, right)
+        for k in range(GRID * DIRECTIONS):
+            row, left, right = rows[k // DIRECTIONS, k % DIRECTIONS * SIDE :], spread(0), spread(0)
+            for x in range(WIDTH):
+                left += load(pool, x, 0) * row[x]
+                right += load(pool, x + WIDTH, 0) * row[x + WIDTH]
+            store(cells, 0, k * GRID, left + right)
+        for k in range(SIZE):
+            maps[i, k] = cells[0, k]
 
 
 @borrowing_kernel

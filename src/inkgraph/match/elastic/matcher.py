@@ -9,6 +9,7 @@ from inkgraph.graph.geometry import complexity_of
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.elastic import edits, traits
 from inkgraph.match.elastic.align import Warp, two_way_costs, warp_costs
+from inkgraph.match.elastic.cheapest import best_two, cheapest_beside
 from inkgraph.match.elastic.emphasis import emphasis
 from inkgraph.match.elastic.poses import AT_A_GLANCE, TILT, poses_for
 from inkgraph.match.elastic.shapes import Looks, Shapes, glances, to_shapes
@@ -22,6 +23,7 @@ MANY_CLASSES = 500  # and twice as many again for a larger alphabet
 GLANCE_MARGIN = 1.33  # examples up to this many times as far as the nearest are aligned one way
 GLANCE_SLACK = 0.15  # added to each distance first, since a glance misses small parts
 CLASS_MARGIN, EXAMPLE_MARGIN = 1.4, 1.3  # those up to this many times as costly, the other way too
+SURE_MARGIN = 2.0  # a class that is this many times as cheap as all others one way has won
 DOUBT_AT_A_GLANCE = 0.15  # what a doubt adds to a glance's distance
 NO_COST = 1e-3  # added to a cost while a doubt multiplies it, so that a perfect fit can be doubted
 
@@ -104,23 +106,41 @@ class ElasticMatcher:
 
     def finalists(self, asked: Question) -> Finalists:
         """Glance at every example, align the likely ones one way, and finish the close calls."""
+        return self._finish(*self._first_pass(asked))
+
+    def winners(self, asked: Question) -> np.ndarray:
+        """The winners of `finalists`, without finishing the costs of those that are sure."""
+        pairs, shapes, sure, hints = self._first_pass(asked)
+        close = self._finish(pairs.take(sure[pairs.query] < 0), shapes, sure, hints)
+        return np.where(sure < 0, self.ranking(close).winners(), sure)
+
+    def _first_pass(self, asked: Question) -> tuple[_Candidates, Shapes, np.ndarray, np.ndarray]:
+        """The pairs that are left, their shapes, each query's sure winner or -1, and the hints."""
         count = len(asked.graphs.traits)
         doubts = np.zeros((count, len(self.poses.costs))) if asked.doubts is None else asked.doubts
         listed = self._shortlist(asked, doubts)
         pairs, shapes = self._align_one_way(asked, listed, doubts)
+        costs, sure = self._costs(pairs), np.full(count, -1)
+        best, second = best_two(pairs.query, pairs.class_, costs)
+        clear = best[costs[second] > SURE_MARGIN * costs[best]]
+        sure[pairs.query[clear]] = pairs.class_[clear]
+        leading = costs[cheapest_beside(pairs.query, pairs.class_, costs)]
+        close = (leading <= CLASS_MARGIN * costs[best]) | (leading == costs[second])
+        return pairs.take(close & (costs <= EXAMPLE_MARGIN * leading)), shapes, sure, listed.by_class
 
-        costs = self._costs(pairs)
-        leading = costs[_leaders(pairs, costs)]
-        close = _near_the_best(pairs.query, pairs.class_, leading, CLASS_MARGIN)
-        pairs = pairs.take(close & (costs <= EXAMPLE_MARGIN * leading))
+    def _finish(
+        self, pairs: _Candidates, shapes: Shapes, sure: np.ndarray, hints: np.ndarray
+    ) -> Finalists:
         backward = warp_costs(shapes, pairs.shape, self.examples, pairs.example, WARP)
         pairs = pairs._replace(ink=(pairs.ink + backward) / 2)
-
-        pairs = pairs.take(np.unique(_leaders(pairs, self._costs(pairs))))
+        pairs = pairs.take(np.unique(cheapest_beside(pairs.query, pairs.class_, self._costs(pairs))))
         costs = self._costs(self._with_concepts(pairs, shapes))
-        return Finalists(
-            pairs.query, pairs.class_, pairs.example, pairs.pose, costs, listed.by_class
-        )
+        # A sure winner stays the winner, or the answer would depend on how much was asked.
+        won, bar = pairs.class_ == sure[pairs.query], np.full(len(sure), -np.inf)
+        bar[pairs.query[won]] = costs[won]
+        kept = won | (costs > bar[pairs.query])
+        pairs = pairs.take(kept)
+        return Finalists(pairs.query, pairs.class_, pairs.example, pairs.pose, costs[kept], hints)
 
     def edit_path(
         self,
@@ -193,9 +213,9 @@ class ElasticMatcher:
         """Warp the examples that looked nearest onto their queries."""
         cells = np.nonzero(np.isfinite(listed.distances))
         classes = self.classes[listed.examples[cells]]
-        near = _near_the_best(
-            cells[0], classes, listed.distances[cells] + GLANCE_SLACK, GLANCE_MARGIN
-        )
+        distances = listed.distances[cells] + GLANCE_SLACK
+        best, second = best_two(cells[0], classes, distances)
+        near = (distances <= GLANCE_MARGIN * distances[best]) | (distances == distances[second])
         query, example, pose = (
             cells[0][near],
             listed.examples[cells][near],
@@ -231,21 +251,3 @@ class ElasticMatcher:
         return self.weights[pairs.example] * (doubted + pairs.overall)
 
 
-def _near_the_best(
-    query: np.ndarray, class_: np.ndarray, costs: np.ndarray, margin: float
-) -> np.ndarray:
-    """Which costs are within `margin` of their query's best, or are its second class's best."""
-    best = _cheapest_beside(query, costs)
-    second = _cheapest_beside(query, np.where(class_ == class_[best], np.inf, costs))
-    return (costs <= margin * costs[best]) | (costs == costs[second])
-
-
-def _leaders(pairs: _Candidates, costs: np.ndarray) -> np.ndarray:
-    """For each pair, the cheapest one of the same query and class."""
-    return _cheapest_beside(pairs.query << 32 | pairs.class_, costs)
-
-
-def _cheapest_beside(groups: np.ndarray, costs: np.ndarray) -> np.ndarray:
-    """For each item, the index of the cheapest in its group."""
-    order = np.lexsort((costs, groups))
-    return order[np.searchsorted(groups[order], groups)]

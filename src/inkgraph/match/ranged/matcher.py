@@ -62,6 +62,9 @@ class RangeMatcher:
                 costs[row, class_], complexities[row, class_] = found.cost, -found.simplicity
         return Ranking(costs, hints, complexities)
 
+    def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
+        return self.rank(queries).winners()
+
     def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         comparison = Comparison(self.library, Nodes.of(query))
         found = self._search(comparison).get(class_) or self._search(comparison, class_)[class_]

@@ -3,9 +3,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
-from inkgraph import ConceptClassifier
+from inkgraph import ConceptClassifier, Strokes
 from inkgraph.match.matcher import Ranking
 from inkgraph.model.confidence import probabilities
+from inkgraph.model.recogniser import Recogniser
+from inkgraph.tasks.teach.sample import ALPHABET, handwrite, sample_examples
 
 
 def known(model, images):
@@ -73,6 +75,71 @@ def test_the_limit_depends_on_the_current_examples_alone(taught_digits):
 def test_the_winner_is_the_most_probable_in_a_tie_and_past_the_shortlist():
     costs = np.array([[0, 0, np.inf], [0.1, 0.1, np.inf]])
     ranking = Ranking(costs, np.array([[0.5, 0.5, 0]] * 2), np.array([[1, 2, 0]] * 2))
-    chances = probabilities(ranking, np.array([0, 1e6]), 7.5, 1)
+    chances = probabilities(ranking, np.array([0, 1e6]))
     assert chances.argmax(axis=1).tolist() == [1, 1]
     assert chances.sum(axis=1) == pytest.approx(1)
+
+
+def outline(*corners):
+    points = np.reshape(corners, (-1, 2))
+    return np.concatenate(np.linspace(points[:-1], points[1:], 8, axis=1))
+
+
+CIRCLE, BOX = [np.array(drawn.ring(0, 0, 1))], [outline(-1, -1, 1, -1, 1, 1, -1, 1, -1, -1)]
+EVERYDAY = {
+    "circle": CIRCLE,
+    "diamond": [outline(0, -1, 0.8, 0, 0, 1, -0.8, 0, 0, -1)],
+    "box": BOX,
+    "triangle": [outline(0, -1, 1, 0.8, -1, 0.8, 0, -1)],
+    "cross": [outline(-1, -1, 1, 1), outline(1, -1, -1, 1)],
+    "plus": [outline(-1, 0, 1, 0), outline(0, -1, 0, 1)],
+    "line": [outline(-1, 0, 1, 0)],
+    "zed": [outline(-1, -1, 1, -1, -1, 1, 1, 1)],
+    "cup": [np.array(drawn.ring(0, 0, 1, -20, 200))],
+    "oval": [CIRCLE[0] * [1, 0.6]],
+}
+
+
+def written(strokes, count, rng):
+    return [Strokes(handwrite(strokes, rng)) for _ in range(count)]
+
+
+def test_everyday_shapes_are_unknown_to_the_sample_alphabet():
+    model, rng = Recogniser().with_examples(sample_examples()), np.random.default_rng(5)
+    assert max(known(model, written(shape, 10, rng)) for shape in EVERYDAY.values()) <= 0.2
+    assert min(known(model, written(shape, 10, rng)) for shape in ALPHABET.values()) >= 0.9
+
+
+def test_a_circle_is_not_the_one_box_that_was_taught():
+    rng = np.random.default_rng(5)
+    model = ConceptClassifier().fit(written(BOX, 1, rng), ["box"])
+    assert known(model, written(CIRCLE, 20, rng)) <= 0.2
+    assert known(model, written(BOX, 20, rng)) >= 0.9
+
+
+def test_small_gaps_leave_a_digit_known(digit_model, other_digits):
+    images, labels = other_digits[0][::2], other_digits[1][::2]
+    scratched = np.array([Image.fromarray(i).resize((84, 84), Image.Resampling.BICUBIC) for i in images])
+    scratched[:, 30:34] = scratched[:, 54:58] = 0
+    assert known(digit_model, scratched[digit_model.predict(scratched) == labels]) > 0.85
+
+
+def test_a_dash_is_not_a_division_sign():
+    dash, dots = [(15, 50), (85, 50)], [[(50, 36)], [(50, 64)]]
+    for seed in range(5):
+        taught = [drawn.draw(s, seed + 1, pen=2 + seed) for s in ([dash], [dash, *dots], drawn.PLUS)]
+        queries = [drawn.draw([dash], 100 + pen, pen=pen) for pen in range(2, 10)]
+        assert set(ConceptClassifier().fit(taught, list("-÷+")).predict(queries)) == {"-"}
+
+
+def test_a_class_of_one_example_holds_its_own_beside_one_of_many(taught_digits, other_digits):
+    (examples, taught), (images, labels), claims = taught_digits, other_digits, []
+    for common, rare in ((3, 5), (4, 9), (1, 7), (8, 2), (0, 6), (7, 4)):
+        lesson = [*images[labels == common][:40], examples[taught == rare][0]]
+        model = ConceptClassifier().fit(lesson, [common] * 40 + [rare])
+        rows = np.r_[np.flatnonzero(labels == common)[40:], np.flatnonzero(labels == rare)[:10]]
+        decisions = zip(model.classify(images[rows]), labels[rows], strict=True)
+        claims += [(d.label == rare, d.confidence, d.label == label) for d, label in decisions]
+    as_rare, confidence, right = np.array(claims).T
+    assert right.mean() > 0.85
+    assert confidence[as_rare > 0].mean() < right[as_rare > 0].mean() + 0.03

@@ -6,6 +6,7 @@ from inkgraph.graph.geometry import RADIUS, X, Y
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.graph.patches import Patches
 from inkgraph.match.direction import Directions
+from inkgraph.match.edges.local import NEIGHBOURS
 from inkgraph.match.edges.witness import EdgeWitness, Testimony
 from inkgraph.match.elastic.matcher import ElasticMatcher, Question
 from inkgraph.match.elastic.poses import COARSE_STEP, poses_for
@@ -14,6 +15,8 @@ from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates, part_name
 # A class that is a whole vote behind costs about exp of a weight times as much.
 WEIGHTS = (0.4, 0.8), (3.0, 6.0)  # at this nearness, this weight
 MOST_DOUBT = 3.0
+# A class of many examples draws votes from any symbol, and the more the further it is from all.
+CROWDING, FEW = 0.4, 5
 REGIONS = 2  # the most that the edges' part of a cost is told as
 
 
@@ -27,6 +30,8 @@ class FusedMatcher:
         self.directions = Directions(templates.examples, templates.classes, upright)
         # The edges of twins are the same, so they vote for both at once.
         self.families = self.directions.families
+        sizes = np.bincount(self.families[templates.classes])[self.families]
+        self.crowds = CROWDING * np.log(sizes.clip(FEW, NEIGHBOURS) / FEW, dtype=np.float32)
         poses = poses_for(manners, COARSE_STEP, tilts=())
         self.edges = EdgeWitness(
             templates.examples.grey(),
@@ -45,7 +50,7 @@ class FusedMatcher:
     ) -> tuple[Question, Testimony]:
         """What the graphs are asked, once the other witnesses have spoken."""
         said = self.testify(queries.grey(), barred)
-        doubts = _doubts(said) + self.directions.doubts(queries)
+        doubts = self._doubts(said) + self.directions.doubts(queries)
         return Question(queries, outlines, doubts, barred), said
 
     def rank(
@@ -60,13 +65,13 @@ class FusedMatcher:
     def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         queries = Graphs.join([query])
         said = self.testify(queries.grey())
-        by_edges, by_pen = _doubts(said), self.directions.doubts(queries)
+        by_edges, by_pen = self._doubts(said), self.directions.doubts(queries)
         path = self.elastic.edit_path(query, class_, outline, doubts=by_edges + by_pen)
         edges, pen = float(by_edges[0, class_]), float(by_pen[0, class_])
         raised = max(0.0, path.cost - sum(edit.cost for edit in path.edits))
         seen = outline if outline and self.templates.manners[class_].outlined else query
         if edges:
-            spots = self.evidence(seen, int(said.votes.argmax()), class_)
+            spots = self.evidence(seen, int(by_edges.argmin()), class_)
             path.edits.extend(_edge_edits(seen, spots, raised * edges / (edges + pen)))
         if pen:
             cost, note = raised * pen / (edges + pen), "the pen moving another way"
@@ -78,17 +83,23 @@ class FusedMatcher:
         grey = Graphs.join([query]).grey()
         spots = self.edges.evidence(grey, *self.families[[favoured, other]])
         places = (spots[:, :2] - query.frame[:RADIUS]) / query.frame[RADIUS]
-        return np.column_stack([places, _weights(self.testify(grey)) * spots[:, 2]])
+        said = self.testify(grey)
+        handicaps = self._handicaps(said)[0]
+        amounts = spots[:, 2] - (handicaps[favoured] - handicaps[other]) / len(spots)
+        return np.column_stack([places, _weights(said) * amounts])
+
+    def _handicaps(self, said: Testimony) -> np.ndarray:
+        return (1 - said.nearness[:, None]) * self.crowds
+
+    def _doubts(self, said: Testimony) -> np.ndarray:
+        votes = said.votes - self._handicaps(said)
+        behind = votes.max(axis=1, keepdims=True) - votes
+        return MOST_DOUBT * np.tanh(_weights(said)[:, None] * behind / MOST_DOUBT)
 
 
 def _weights(said: Testimony) -> np.ndarray:
     """Edges that closely match an example, as print's do, are surer than any skeleton."""
     return np.interp(said.nearness, *WEIGHTS).astype(np.float32)
-
-
-def _doubts(said: Testimony) -> np.ndarray:
-    behind = said.votes.max(axis=1, keepdims=True) - said.votes
-    return MOST_DOUBT * np.tanh(_weights(said)[:, None] * behind / MOST_DOUBT)
 
 
 def _edge_edits(query: Graph, spots: np.ndarray, cost: float) -> list[Edit]:

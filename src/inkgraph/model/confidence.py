@@ -4,23 +4,17 @@ import numpy as np
 
 from inkgraph.match.matcher import Ranking
 
-# Fitted by likelihood on six public data sets; benchmarks/confidence.py checks them.
-PRACTICE, MOST_EXAMPLES = (
-    0.15,
-    20,
-)  # a matcher's sharpness grows as this power of the examples a class
-STRANGE = 1.65  # a symbol this strange halves the power, since no class explains it
+# Fitted by likelihood on public data sets; benchmarks/confidence.py checks them.
+SHARPNESS, EASING = 4.1, 0.7  # the log of a class's odds, from the log of its cost over the winner's
+STRANGE = 1.8  # a symbol this strange halves the sharpness, since no class explains it
 FLOOR = 0.002  # costs below this are as good as equal
 
 
-def probabilities(
-    ranking: Ranking, strangeness: np.ndarray, sharpness: float, examples_a_class: float
-) -> np.ndarray:
+def probabilities(ranking: Ranking, strangeness: np.ndarray) -> np.ndarray:
     """(queries, classes). The winner is always the most probable."""
     costs = every_cost(ranking) + FLOOR
-    power = sharpness * min(examples_a_class, MOST_EXAMPLES) ** PRACTICE
-    powers = power / (1 + (strangeness[:, None] / STRANGE) ** 3)
-    odds = (costs.min(axis=1, keepdims=True) / costs) ** powers
+    behind = np.log(costs / costs.min(axis=1, keepdims=True))
+    odds = np.exp(-SHARPNESS / (1 + (strangeness[:, None] / STRANGE) ** 3) * behind**EASING)
     odds[np.arange(len(odds)), ranking.winners()] += 1e-9  # so that a tie's winner comes first
     return odds / odds.sum(axis=1, keepdims=True)
 

@@ -56,7 +56,6 @@ class Match(NamedTuple):
     build: Callable[[Templates], Matcher]
     reads_ranges: bool = False
     turns: bool = True  # whether it can try a query turned, mirrored and as a silhouette
-    sharpness: float = 7.5  # a class's odds fall as this power of its cost, with one example
 
 
 class Method(NamedTuple):
@@ -99,7 +98,7 @@ def concepts_and_examples(templates: Templates) -> Templates:
 
 def exact_match(prices: Prices) -> Match:
     return Match(
-        partial(RangeMatcher, prices=prices), reads_ranges=True, turns=False, sharpness=5.0
+        partial(RangeMatcher, prices=prices), reads_ranges=True, turns=False
     )
 
 

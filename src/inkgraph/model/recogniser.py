@@ -17,6 +17,7 @@ from inkgraph.explain.explanation import Explanation
 from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import graphs_of_inks, to_graphs
 from inkgraph.graph.graph import Graph, Graphs
+from inkgraph.graph.mend import mended
 from inkgraph.graph.patches import to_patches
 from inkgraph.ink.clean import Inks, to_inks
 from inkgraph.ink.drawing import Source, as_drawing, name_of
@@ -31,6 +32,7 @@ from inkgraph.model.views import silhouettes
 Answer = TypeVar("Answer")
 
 CHUNK = 256  # images that go through the pipeline together: few enough to stay in the cache
+MENDABLE = 3.0  # no gap accounts for more strangeness than this
 
 
 class Judgement(NamedTuple):
@@ -39,6 +41,11 @@ class Judgement(NamedTuple):
     costs: np.ndarray  # estimated, for a class that missed the shortlist
     chances: np.ndarray
     strangeness: np.ndarray  # below 1 for a known symbol
+
+
+class _Seen(NamedTuple):
+    inks: Inks
+    views: list[Graphs]  # of the strokes and then, if some class needs them, of the silhouettes
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,10 +117,10 @@ class Recogniser:
 
         def judge(rows: Any, first: int) -> Judgement:
             chunk = Inks(inks.pixels, inks.starts[rows], inks.shapes[rows])
-            views = self._views(chunk, (), first)
-            for graphs in views:
+            seen = self._see(chunk, (), first)
+            for graphs in seen.views:
                 graphs.traits[:, g.SIZE] = np.nan if sizes is None else sizes[rows]
-            return self._judge(views)[1]
+            return self._judge(seen)[1]
 
         self._prepare()
         none = np.empty((0, len(self.labels))), np.empty((0, len(self.labels))), np.empty(0)
@@ -122,11 +129,11 @@ class Recogniser:
 
     def winners(self, sources: Sequence[Source], n_jobs: int | None = None) -> np.ndarray:
         """Each image's index into `labels`."""
-        found = self._map(lambda views: self.matcher.winners(*views), sources, n_jobs)
+        found = self._map(lambda seen: self.matcher.winners(*seen.views), sources, n_jobs)
         return np.concatenate([np.empty(0, int), *found])
 
     def probabilities(self, sources: Sequence[Source], n_jobs: int | None = None) -> np.ndarray:
-        found = self._map(lambda views: self._judge(views)[1].chances, sources, n_jobs)
+        found = self._map(lambda seen: self._judge(seen)[1].chances, sources, n_jobs)
         return np.concatenate([np.empty((0, len(self.labels))), *found])
 
     def classify(self, sources: Sequence[Source], n_jobs: int | None = None) -> list[Decision]:
@@ -137,9 +144,9 @@ class Recogniser:
         if against is not None and against not in self.labels:
             raise InkgraphError(f"the model has no label {against!r}")
         drawing = as_drawing(source)
-        views = self._views(to_inks([drawing]), [drawing])
-        (decision,) = self._decide(views)
-        seen = [graphs.graph(0) for graphs in views]
+        looked = self._see(to_inks([drawing]), [drawing])
+        (decision,) = self._decide(looked)
+        seen = [graphs.graph(0) for graphs in looked.views]
         rivals = (against, *(alternative.label for alternative in decision.alternatives))
         rival = next((label for label in rivals if label not in (None, decision.label)), None)
         winner = self._case(seen, decision.label)
@@ -167,35 +174,42 @@ class Recogniser:
         """Build the matcher once, before any threads race to."""
         return self.matcher
 
-    def _views(self, inks: Inks, sources: Sequence[Source], first: int = 0) -> list[Graphs]:
-        """The graphs of the strokes and then, if some class needs them, of the silhouettes."""
+    def _see(self, inks: Inks, sources: Sequence[Source] = (), first: int = 0) -> _Seen:
         views = (False, True) if self.has_silhouettes else (False,)
-        return [graphs_of_inks(inks, sources, first, outlined) for outlined in views]
+        return _Seen(inks, [graphs_of_inks(inks, sources, first, outlined) for outlined in views])
 
     def _map(
         self,
-        answer: Callable[[list[Graphs]], Answer],
+        answer: Callable[[_Seen], Answer],
         sources: Sequence[Source],
         n_jobs: int | None,
     ) -> list[Answer]:
         self._prepare()
 
         def answer_chunk(chunk: Sequence[Source], first: int) -> Answer:
-            return answer(self._views(to_inks(chunk, first), chunk, first))
+            return answer(self._see(to_inks(chunk, first), chunk, first))
 
         return _map_chunks(answer_chunk, sources, n_jobs)
 
-    def _judge(self, views: list[Graphs]) -> tuple[Ranking, Judgement]:
-        ranking = self.matcher.rank(*views)
-        strangeness = self.familiarity.strangeness(ranking, views)
-        examples_a_class = len(self.examples) / len(self.labels)
-        sharpness = METHODS[self.settings.method].match.sharpness
-        chances = confidence.probabilities(ranking, strangeness, sharpness, examples_a_class)
+    def _judge(self, seen: _Seen) -> tuple[Ranking, Judgement]:
+        ranking = self.matcher.rank(*seen.views)
+        strangeness = self.familiarity.strangeness(ranking, seen.views)
+        chances = confidence.probabilities(ranking, strangeness)
         return ranking, Judgement(confidence.every_cost(ranking), chances, strangeness)
 
-    def _decide(self, views: list[Graphs]) -> list[Decision]:
-        ranking, (_, chances, strangeness) = self._judge(views)
-        known = strangeness < 1
+    def _known(self, seen: _Seen, ranking: Ranking, strangeness: np.ndarray) -> np.ndarray:
+        """A strange symbol gets a second look with its small gaps closed, as the same class."""
+        known, winners = strangeness < 1, ranking.winners()
+        doubtful = np.flatnonzero(~known & (strangeness < MENDABLE)).tolist()
+        inks = {i: mended(seen.inks.image(i), seen.views[0].graph(i)) for i in doubtful}
+        if images := {i: ink for i, ink in inks.items() if ink is not None}:
+            again, judged = self._judge(self._see(Inks.of(list(images.values()))))
+            known[list(images)] = (judged.strangeness < 1) & (again.winners() == winners[list(images)])
+        return known
+
+    def _decide(self, seen: _Seen) -> list[Decision]:
+        ranking, (_, chances, strangeness) = self._judge(seen)
+        known = self._known(seen, ranking, strangeness)
         cells = ranking.costed()
         ranked: list[list[Alternative]] = [[] for _ in known]
         columns = (*cells, ranking.costs[cells], chances[cells])

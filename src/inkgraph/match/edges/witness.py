@@ -40,8 +40,9 @@ class EdgeWitness:
         allowed: np.ndarray | None = None,
     ) -> None:
         maps, self.origins = edge_maps(examples.pixels), np.arange(len(classes))
-        # An even map counts as one more example, so that a lone example has a direction.
-        self.mean = (maps.sum(axis=0) + SIZE**-0.5) / (len(maps) + 1)
+        # The mean of one class or two is too like them to measure from, so an even map joins it.
+        kinds = len(np.unique(classes))
+        self.mean = (kinds * maps.mean(axis=0) + SIZE**-0.5) / (kinds + 1)
         self.whitening = whitening(scatter_of(examples.pixels, maps, classes)).T.copy()
         if poses is not None and allowed is not None and allowed.any():
             origins, turned = _turned(examples, classes, poses, allowed)

@@ -38,7 +38,7 @@ class Question(NamedTuple):
     # From other witnesses, (queries, classes): the log of a factor for the cost of the ink.
     # Traits are spared, as those witnesses may be blind to them.
     doubts: np.ndarray | None = None
-    barred: np.ndarray | None = None  # for each query, an example that it may not match
+    barred: np.ndarray | None = None  # an example for each query to leave out, with all concepts
     allowed: np.ndarray | None = None  # (queries, classes): those that it may match
 
     def view(self, outlined: bool) -> Graphs:
@@ -106,7 +106,7 @@ class ElasticMatcher:
 
     def finalists(self, asked: Question) -> Finalists:
         """Glance at every example, align the likely ones one way, and finish the close calls."""
-        return self._finish(*self._first_pass(asked))
+        return self._finish(*self._first_pass(asked), with_concepts=asked.barred is None)
 
     def winners(self, asked: Question) -> np.ndarray:
         """The winners of `finalists`, without finishing the costs of those that are sure."""
@@ -129,12 +129,12 @@ class ElasticMatcher:
         return pairs.take(close & (costs <= EXAMPLE_MARGIN * leading)), shapes, sure, listed.by_class
 
     def _finish(
-        self, pairs: _Candidates, shapes: Shapes, sure: np.ndarray, hints: np.ndarray
+        self, pairs: _Candidates, shapes: Shapes, sure: np.ndarray, hints: np.ndarray, with_concepts: bool = True
     ) -> Finalists:
         backward = warp_costs(shapes, pairs.shape, self.examples, pairs.example, WARP)
         pairs = pairs._replace(ink=(pairs.ink + backward) / 2)
         pairs = pairs.take(np.unique(cheapest_beside(pairs.query, pairs.class_, self._costs(pairs))))
-        costs = self._costs(self._with_concepts(pairs, shapes))
+        costs = self._costs(self._with_concepts(pairs, shapes) if with_concepts else pairs)
         # A sure winner stays the winner, or the answer would depend on how much was asked.
         won, bar = pairs.class_ == sure[pairs.query], np.full(len(sure), -np.inf)
         bar[pairs.query[won]] = costs[won]

@@ -119,7 +119,9 @@ def test_a_circle_is_not_the_one_box_that_was_taught():
 
 def test_small_gaps_leave_a_digit_known(digit_model, other_digits):
     images, labels = other_digits[0][::2], other_digits[1][::2]
-    scratched = np.array([Image.fromarray(i).resize((84, 84), Image.Resampling.BICUBIC) for i in images])
+    scratched = np.array(
+        [Image.fromarray(i).resize((84, 84), Image.Resampling.BICUBIC) for i in images]
+    )
     scratched[:, 30:34] = scratched[:, 54:58] = 0
     assert known(digit_model, scratched[digit_model.predict(scratched) == labels]) > 0.85
 
@@ -127,7 +129,9 @@ def test_small_gaps_leave_a_digit_known(digit_model, other_digits):
 def test_a_dash_is_not_a_division_sign():
     dash, dots = [(15, 50), (85, 50)], [[(50, 36)], [(50, 64)]]
     for seed in range(5):
-        taught = [drawn.draw(s, seed + 1, pen=2 + seed) for s in ([dash], [dash, *dots], drawn.PLUS)]
+        taught = [
+            drawn.draw(s, seed + 1, pen=2 + seed) for s in ([dash], [dash, *dots], drawn.PLUS)
+        ]
         queries = [drawn.draw([dash], 100 + pen, pen=pen) for pen in range(2, 10)]
         assert set(ConceptClassifier().fit(taught, list("-÷+")).predict(queries)) == {"-"}
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inkgraph.graph.geometry import RADIUS, X, Y
+from inkgraph.graph.geometry import RADIUS, SIZE, X, Y
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.graph.patches import Patches
 from inkgraph.match.direction import Directions
@@ -10,6 +10,7 @@ from inkgraph.match.edges.local import NEIGHBOURS
 from inkgraph.match.edges.witness import EdgeWitness, Testimony
 from inkgraph.match.elastic.matcher import ElasticMatcher, Question
 from inkgraph.match.elastic.poses import COARSE_STEP, poses_for
+from inkgraph.match.elastic.traits import centres
 from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates, part_name, regions_of
 
 # A class that is a whole vote behind costs about exp of a weight times as much.
@@ -17,6 +18,7 @@ WEIGHTS = (0.4, 0.8), (3.0, 6.0)  # at this nearness, this weight
 MOST_DOUBT = 3.0
 # A class of many examples draws votes from any symbol, and the more the further it is from all.
 CROWDING, FEW = 0.4, 5
+OTHER_SIZE = 0.3  # the log of a ratio
 REGIONS = 2  # the most that the edges' part of a cost is told as
 
 
@@ -30,8 +32,9 @@ class FusedMatcher:
         self.directions = Directions(templates.examples, templates.classes, upright)
         # The edges of twins are the same, so they vote for both at once.
         self.families = self.directions.families
-        sizes = np.bincount(self.families[templates.classes])[self.families]
-        self.crowds = CROWDING * np.log(sizes.clip(FEW, NEIGHBOURS) / FEW, dtype=np.float32)
+        counts = np.bincount(self.families[templates.classes])[self.families]
+        self.crowds = CROWDING * np.log(counts.clip(FEW, NEIGHBOURS) / FEW, dtype=np.float32)
+        self.sizes = centres(np.log(templates.examples.traits[:, [SIZE]]), templates.classes)[:, 0]
         poses = poses_for(manners, COARSE_STEP, tilts=())
         self.edges = EdgeWitness(
             templates.examples.grey(),
@@ -50,7 +53,7 @@ class FusedMatcher:
     ) -> tuple[Question, Testimony]:
         """What the graphs are asked, once the other witnesses have spoken."""
         said = self.testify(queries.grey(), barred)
-        doubts = self._doubts(said) + self.directions.doubts(queries)
+        doubts = self._doubts(said, queries) + self.directions.doubts(queries)
         return Question(queries, outlines, doubts, barred), said
 
     def rank(
@@ -65,13 +68,15 @@ class FusedMatcher:
     def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         queries = Graphs.join([query])
         said = self.testify(queries.grey())
-        by_edges, by_pen = self._doubts(said), self.directions.doubts(queries)
+        by_edges, by_pen = self._doubts(said, queries), self.directions.doubts(queries)
         path = self.elastic.edit_path(query, class_, outline, doubts=by_edges + by_pen)
         edges, pen = float(by_edges[0, class_]), float(by_pen[0, class_])
         raised = max(0.0, path.cost - sum(edit.cost for edit in path.edits))
         seen = outline if outline and self.templates.manners[class_].outlined else query
         if edges:
-            spots = self.evidence(seen, int(by_edges.argmin()), class_)
+            spots = self.evidence(
+                seen, int(np.where(by_edges, -np.inf, said.votes).argmax()), class_
+            )
             path.edits.extend(_edge_edits(seen, spots, raised * edges / (edges + pen)))
         if pen:
             cost, note = raised * pen / (edges + pen), "the pen moving another way"
@@ -91,9 +96,11 @@ class FusedMatcher:
     def _handicaps(self, said: Testimony) -> np.ndarray:
         return (1 - said.nearness[:, None]) * self.crowds
 
-    def _doubts(self, said: Testimony) -> np.ndarray:
+    def _doubts(self, said: Testimony, queries: Graphs) -> np.ndarray:
         votes = said.votes - self._handicaps(said)
-        behind = votes.max(axis=1, keepdims=True) - votes
+        # Edges are blind to size, so a class of another size gives no cause to doubt the rest.
+        misfits = np.abs(np.log(queries.traits[:, [SIZE]]) - self.sizes) > OTHER_SIZE
+        behind = (np.where(misfits, -np.inf, votes).max(axis=1, keepdims=True) - votes).clip(0)
         return MOST_DOUBT * np.tanh(_weights(said)[:, None] * behind / MOST_DOUBT)
 
 

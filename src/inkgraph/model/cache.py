@@ -46,6 +46,7 @@ class _Cache(msgspec.Struct):
 def encode(model: Recogniser, given: bytes) -> bytes:
     if not model.examples:
         return b"null"
+    given += repr(model.settings).encode()  # they decide each class's manner
     number = {example: i for i, example in enumerate(model.examples)}
     concepts = [
         (c.style, [number[example] for example in c.examples], c.manner) for c in model.concepts
@@ -68,6 +69,7 @@ def decode(
     styles: Sequence[str | None],
 ) -> Recogniser | None:
     """The model, or None if the cache is absent, stale or damaged."""
+    given += repr(empty.settings).encode()
     try:
         stored = msgspec.json.decode(encoded, type=_Cache)
     except msgspec.DecodeError:

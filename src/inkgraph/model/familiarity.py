@@ -45,7 +45,11 @@ class Familiarity:
         self.reranks = not isinstance(matcher, FusedMatcher)
         if not isinstance(matcher, FusedMatcher):
             matcher = matcher_of(examples, concepts)
-        self.matcher, graphs, classes = matcher, matcher.templates.examples, matcher.templates.classes
+        self.matcher, graphs, classes = (
+            matcher,
+            matcher.templates.examples,
+            matcher.templates.classes,
+        )
         bulks, counts = _bulk(graphs), np.bincount(classes)
         self.bulkiest = np.zeros((len(counts), bulks.shape[1]))
         np.maximum.at(self.bulkiest, classes, bulks)

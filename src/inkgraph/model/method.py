@@ -97,9 +97,7 @@ def concepts_and_examples(templates: Templates) -> Templates:
 
 
 def exact_match(prices: Prices) -> Match:
-    return Match(
-        partial(RangeMatcher, prices=prices), reads_ranges=True, turns=False
-    )
+    return Match(partial(RangeMatcher, prices=prices), reads_ranges=True, turns=False)
 
 
 ELASTIC = Method(

@@ -200,11 +200,11 @@ class Recogniser:
     def _known(self, seen: _Seen, ranking: Ranking, strangeness: np.ndarray) -> np.ndarray:
         """A strange symbol gets a second look with its small gaps closed, as the same class."""
         known, winners = strangeness < 1, ranking.winners()
-        doubtful = np.flatnonzero(~known & (strangeness < MENDABLE)).tolist()
-        inks = {i: mended(seen.inks.image(i), seen.views[0].graph(i)) for i in doubtful}
-        if images := {i: ink for i, ink in inks.items() if ink is not None}:
-            again, judged = self._judge(self._see(Inks.of(list(images.values()))))
-            known[list(images)] = (judged.strangeness < 1) & (again.winners() == winners[list(images)])
+        broken = seen.views[0].traits[:, g.ENDS] >= 2
+        if len(rows := np.flatnonzero(~known & broken & (strangeness < MENDABLE))):
+            inks = [mended(seen.inks.image(i), seen.views[0].graph(i)) for i in rows.tolist()]
+            again, judged = self._judge(self._see(_joined(inks)))
+            known[rows] = (judged.strangeness < 1) & (again.winners() == winners[rows])
         return known
 
     def _decide(self, seen: _Seen) -> list[Decision]:
@@ -266,6 +266,11 @@ def _map_chunks(
     size = max(1, min(CHUNK, -(-len(sources) // thread_count(n_jobs))))
     firsts = range(0, len(sources), size)
     return map_threads(lambda i: function(sources[i : i + size], i), firsts, n_jobs)
+
+
+def _joined(images: Sequence[np.ndarray]) -> Inks:
+    starts = np.cumsum([0, *(image.size for image in images[:-1])])
+    return Inks(np.concatenate(images, axis=None), starts, np.array([i.shape for i in images]))
 
 
 def _by_label(items: Iterable[Any]) -> dict[Any, list[Any]]:

@@ -106,7 +106,9 @@ def test_clean_inks_are_judged_as_their_images_are(digit_model, other_digits):
     judged = model.judge_inks(to_inks(images))
     assert np.array_equal(judged.chances, digit_model.predict_proba(images))
     assert np.array_equal(judged.costs.argmin(axis=1), digit_model.predict(images))
-    assert np.mean((judged.strangeness < 1) == [d.known for d in digit_model.classify(images)]) > 0.98
+    assert (
+        np.mean((judged.strangeness < 1) == [d.known for d in digit_model.classify(images)]) > 0.98
+    )
     blank = Inks(np.zeros(9, np.uint8), np.array([0]), np.array([[3, 3]]))
     with pytest.raises(ImageError, match="blank"):
         model.judge_inks(blank)

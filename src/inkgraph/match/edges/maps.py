@@ -63,7 +63,10 @@ def _pool(
                 left = right = spread(0)
                 for y in range(max(0, middle - _REACH), min(SIDE, middle + _REACH + 1)):
                     share = pool[np.uint64(y), cell]
-                    left, right = left + load(plane, y, c) * share, right + load(plane, y, c + WIDTH) * share
+                    left, right = (
+                        left + load(plane, y, c) * share,
+                        right + load(plane, y, c + WIDTH) * share,
+                    )
                 store(rows, cell, c, left)
                 store(rows, cell, c + WIDTH, right)
         for k in range(GRID * DIRECTIONS):

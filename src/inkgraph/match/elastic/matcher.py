@@ -126,14 +126,26 @@ class ElasticMatcher:
         sure[pairs.query[clear]] = pairs.class_[clear]
         leading = costs[cheapest_beside(pairs.query, pairs.class_, costs)]
         close = (leading <= CLASS_MARGIN * costs[best]) | (leading == costs[second])
-        return pairs.take(close & (costs <= EXAMPLE_MARGIN * leading)), shapes, sure, listed.by_class
+        return (
+            pairs.take(close & (costs <= EXAMPLE_MARGIN * leading)),
+            shapes,
+            sure,
+            listed.by_class,
+        )
 
     def _finish(
-        self, pairs: _Candidates, shapes: Shapes, sure: np.ndarray, hints: np.ndarray, with_concepts: bool = True
+        self,
+        pairs: _Candidates,
+        shapes: Shapes,
+        sure: np.ndarray,
+        hints: np.ndarray,
+        with_concepts: bool = True,
     ) -> Finalists:
         backward = warp_costs(shapes, pairs.shape, self.examples, pairs.example, WARP)
         pairs = pairs._replace(ink=(pairs.ink + backward) / 2)
-        pairs = pairs.take(np.unique(cheapest_beside(pairs.query, pairs.class_, self._costs(pairs))))
+        pairs = pairs.take(
+            np.unique(cheapest_beside(pairs.query, pairs.class_, self._costs(pairs)))
+        )
         costs = self._costs(self._with_concepts(pairs, shapes) if with_concepts else pairs)
         # A sure winner stays the winner, or the answer would depend on how much was asked.
         won, bar = pairs.class_ == sure[pairs.query], np.full(len(sure), -np.inf)
@@ -249,5 +261,3 @@ class ElasticMatcher:
     def _costs(self, pairs: _Candidates) -> np.ndarray:
         doubted = pairs.ink + (pairs.ink + NO_COST) * (pairs.factor - 1)
         return self.weights[pairs.example] * (doubted + pairs.overall)
-
-

@@ -70,7 +70,7 @@ def test_a_label_changed_by_hand_takes_effect(saved):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda d: d.update(version=2, anything="new"), "newer version"),
+        (lambda d: d.update(version=3, anything="new"), "newer version"),
         (lambda d: d.update(format="other"), "not an inkgraph model"),
         (lambda d: d["parameters"].update(method="guess"), "method must be"),
         (lambda d: d["examples"][3].pop("label"), r"label.*examples\[3\]"),

@@ -5,7 +5,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias, cast
@@ -17,6 +17,7 @@ from inkgraph.errors import ImageError
 from inkgraph.formats.folders import STROKE_SUFFIXES, suffix_of
 from inkgraph.formats.images import grey_of_array, grey_of_image, naming, page_readers, read_frames
 from inkgraph.ink.strokes import Strokes, strokes_in
+from inkgraph.ink.taught_line import Place
 
 MAX_SIDE = 256
 
@@ -37,6 +38,10 @@ class Drawing:
         The symbol's size relative to the typical symbol of its page. None off a page.
     label
         The label that a Quick, Draw! or InkML file gives it, if any.
+    drop
+        How far its centre lies below the middle of its row, in the unit of `size`, if known.
+    place
+        Where it lies on the transcribed line that it was cut from, if it was.
     """
 
     name: str = ""
@@ -44,6 +49,8 @@ class Drawing:
     strokes: Strokes | None = None
     size: float | None = None
     label: str | None = None
+    drop: float | None = None
+    place: Place | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         pixels = self.pixels

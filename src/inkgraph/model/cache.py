@@ -56,7 +56,7 @@ def encode(model: Recogniser, given: bytes) -> bytes:
         array.astype(kind).tobytes() for array, (kind, *_) in zip(graphs, _LAYOUT, strict=True)
     ]
     bounds = [b"" if c.bounds is None else c.bounds.astype("<f4").tobytes() for c in model.concepts]
-    key = _key(given, concepts, arrays + bounds)
+    key = cache_key(given, concepts, arrays + bounds)
     return msgspec.json.encode(_Cache(key, concepts, arrays, bounds))
 
 
@@ -74,7 +74,7 @@ def decode(
         stored = msgspec.json.decode(encoded, type=_Cache)
     except msgspec.DecodeError:
         return None
-    if stored.key != _key(given, stored.concepts, stored.graphs + stored.bounds):
+    if stored.key != cache_key(given, stored.concepts, stored.graphs + stored.bounds):
         return None
     layout = zip(stored.graphs, _LAYOUT, strict=True)
     graphs = Graphs(
@@ -116,7 +116,7 @@ def _sound(graphs: Graphs, count: int) -> bool:
     )
 
 
-def _key(given: bytes, concepts: object, arrays: list[bytes]) -> str:
+def cache_key(given: bytes, concepts: object, arrays: list[bytes]) -> str:
     digest = hashlib.sha256(_pipeline_version())
     for part in (given, msgspec.json.encode(concepts), *arrays):
         digest.update(part)
@@ -125,4 +125,6 @@ def _key(given: bytes, concepts: object, arrays: list[bytes]) -> str:
 
 def _pipeline_version() -> bytes:
     """A digest of the pipeline's source, so that no one has to remember to raise a number."""
-    return source_digest("lanes.py", *(f"{layer}/**/*.py" for layer in _PIPELINE)).encode()
+    return source_digest(
+        "lanes.py", "graphemes.py", *(f"{layer}/**/*.py" for layer in _PIPELINE)
+    ).encode()

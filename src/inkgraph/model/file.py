@@ -10,16 +10,20 @@ import numpy as np
 
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError, ModelFileError
-from inkgraph.files import write_atomically
+from inkgraph.files import patiently, write_atomically
+from inkgraph.formats.images import MAX_PIXELS
 from inkgraph.ink.drawing import MAX_SIDE, Drawing
 from inkgraph.ink.strokes import Strokes
-from inkgraph.model import cache
+from inkgraph.ink.taught_line import Direction, Place, TaughtLine
+from inkgraph.model import cache, hand_cache
 from inkgraph.model.method import Settings
 from inkgraph.model.recogniser import Recogniser, to_examples
 
-FORMAT, VERSION = "inkgraph model", 1
+FORMAT, VERSION = "inkgraph model", 2
 
-Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SIDE)]
+Side = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
+Along = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 
 
 class _Header(msgspec.Struct):
@@ -39,6 +43,20 @@ class _Pixels(msgspec.Struct, forbid_unknown_fields=True):
     zlib: bytes
 
 
+class _Line(msgspec.Struct, forbid_unknown_fields=True):
+    name: str
+    text: Annotated[str, msgspec.Meta(max_length=100_000)]
+    direction: Direction
+    pixels: _Pixels
+
+
+class _Place(msgspec.Struct, forbid_unknown_fields=True):
+    line: Count
+    number: Count
+    start: Along
+    stop: Along
+
+
 class _Example(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     label: str | bool | int | float
     name: str = ""
@@ -46,6 +64,8 @@ class _Example(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     size: Annotated[float, msgspec.Meta(ge=1e-6, le=1e6)] | None = None
     pixels: _Pixels | None = None
     strokes: list[list[tuple[float, float]]] | None = None
+    drop: Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)] | None = None
+    place: _Place | None = None
 
 
 class _File(_Header, forbid_unknown_fields=True):
@@ -54,35 +74,51 @@ class _File(_Header, forbid_unknown_fields=True):
         Annotated[str, msgspec.Meta(pattern=r"^(u?int(8|16|32|64)|float(16|32|64))$")] | None
     )
     examples: list[_Example]
+    lines: list[_Line] = []  # format 1 is format 2 with no lines
     cache: msgspec.Raw = msgspec.Raw(b"null")
+    hand: msgspec.Raw = msgspec.Raw(b"null")
 
 
 def write_model(model: Recogniser, path: str | os.PathLike[str]) -> None:
     """Save atomically."""
+    if model.hand:
+        model.hand.looks  # noqa: B018 (learned now, so that no reader of the file has to)
     write_atomically(path, encode_model(model))
 
 
 def read_model(path: str | os.PathLike[str]) -> Recogniser:
     """Open a model file. Raises ModelFileError, naming it, if it is not a whole model."""
     try:
-        return decode_model(Path(path).read_bytes())
+        return decode_model(patiently(Path(path).read_bytes))
     except ModelFileError as error:
         raise ModelFileError(f"{path}: {error}") from None
 
 
-def is_model(path: Path) -> bool:
-    """Whether the file says that it is a model, of any version, whole or not."""
-    return path.is_file() and f'"{FORMAT}"'.encode() in path.read_bytes()
-
-
 def encode_model(model: Recogniser) -> bytes:
-    parameters, examples = _Parameters(*model.settings), list(map(_record, model.examples))
+    places = (example.drawing.place for example in model.examples)
+    numbers = {line: i for i, line in enumerate(dict.fromkeys(p.line for p in places if p))}
+    parameters, examples = (
+        _Parameters(*model.settings),
+        [_record(e, numbers) for e in model.examples],
+    )
+    lines = [
+        _Line(_text(each.name), each.text, each.direction, _packed(each.pixels)) for each in numbers
+    ]
     try:
-        stored = msgspec.Raw(cache.encode(model, _given(parameters, examples)))
+        given = _given(parameters, examples, lines)
+        stored = cache.encode(model, given), hand_cache.encode(model, given)
     except UnicodeError as error:
         raise ModelFileError(f"a label or style is not valid text: {error}") from None
     return msgspec.json.encode(
-        _File(FORMAT, VERSION, parameters, model.label_type, examples, stored)
+        _File(
+            FORMAT,
+            VERSION,
+            parameters,
+            model.label_type,
+            examples,
+            lines,
+            *map(msgspec.Raw, stored),
+        )
     )
 
 
@@ -108,39 +144,65 @@ def _model(file: _File) -> Recogniser:
     empty = Recogniser(
         Settings(*msgspec.structs.astuple(file.parameters)).checked(), label_type=file.label_type
     )
-    drawings = [_drawing(example) for example in file.examples]
+    lines = [
+        TaughtLine(line.name, _unpacked(line.pixels, MAX_PIXELS), line.text, line.direction)
+        for line in file.lines
+    ]
+    drawings = [_drawing(example, lines) for example in file.examples]
     labels, styles = [e.label for e in file.examples], [e.style for e in file.examples]
     if file.label_type and np.array(labels, file.label_type).tolist() != labels:
         raise InkgraphError(f"its labels are not of the type {file.label_type}")
-    given = _given(file.parameters, file.examples)
+    given = _given(file.parameters, file.examples, file.lines)
     cached = cache.decode(file.cache, given, empty, drawings, labels, styles)
-    return cached or empty.with_examples(to_examples(drawings, labels, styles))
+    model = cached or empty.with_examples(to_examples(drawings, labels, styles))
+    hand_cache.restore(file.hand, given, model)
+    return model
 
 
-def _given(parameters: _Parameters, examples: list[_Example]) -> bytes:
+def _given(parameters: _Parameters, examples: list[_Example], lines: list[_Line]) -> bytes:
     """All that the cache depends on."""
-    return msgspec.msgpack.encode((parameters.method, examples))
+    return msgspec.msgpack.encode((parameters.method, examples, lines))
 
 
-def _record(example: Example) -> _Example:
+def _record(example: Example, lines: dict[TaughtLine, int]) -> _Example:
     drawing = example.drawing
-    name = drawing.name.encode(errors="backslashreplace").decode()  # a path need not be Unicode
-    record = _Example(example.label, name, example.style)  # type: ignore[arg-type]
-    record.size = drawing.size and float(drawing.size)
+    record = _Example(example.label, _text(drawing.name), example.style)  # type: ignore[arg-type]
+    record.size, record.drop = drawing.size and float(drawing.size), drawing.drop
+    if place := drawing.place:
+        record.place = _Place(lines[place.line], *place[1:])
     if drawing.strokes is not None:
         record.strokes = [[(x, y) for x, y in stroke] for stroke in drawing.strokes.tolist()]
-    elif (pixels := drawing.pixels) is not None:
-        record.pixels = _Pixels(len(pixels), pixels.shape[1], zlib.compress(pixels.tobytes(), 1))
+    elif drawing.pixels is not None:
+        record.pixels = _packed(drawing.pixels)
     return record
 
 
-def _drawing(record: _Example) -> Drawing:
-    pixels = None
-    if packed := record.pixels:
-        inflater = zlib.decompressobj()
-        raw = inflater.decompress(packed.zlib, packed.height * packed.width + 1)
-        if not inflater.eof:
-            raise InkgraphError("an example's pixels are cut short or too many")
-        pixels = np.frombuffer(raw, np.uint8).reshape(packed.height, packed.width)
+def _drawing(record: _Example, lines: list[TaughtLine]) -> Drawing:
+    pixels = None if record.pixels is None else _unpacked(record.pixels, MAX_SIDE**2)
     strokes = None if record.strokes is None else Strokes(record.strokes)
-    return Drawing(record.name, pixels, strokes, record.size)
+    place = None
+    if at := record.place:
+        if at.line >= len(lines):
+            raise InkgraphError("an example's place is on a line that is not there")
+        place = Place(lines[at.line], at.number, at.start, at.stop)
+    return Drawing(record.name, pixels, strokes, record.size, drop=record.drop, place=place)
+
+
+def _text(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()  # a path need not be Unicode
+
+
+def _packed(pixels: np.ndarray) -> _Pixels:
+    return _Pixels(len(pixels), pixels.shape[1], zlib.compress(pixels.tobytes(), 1))
+
+
+def _unpacked(packed: _Pixels, most: int) -> np.ndarray:
+    if packed.height * packed.width > most:
+        raise InkgraphError(
+            f"a height of {packed.height} and a width of {packed.width} are too large"
+        )
+    inflater = zlib.decompressobj()
+    raw = inflater.decompress(packed.zlib, packed.height * packed.width + 1)
+    if not inflater.eof:
+        raise InkgraphError("an image's pixels are cut short or too many")
+    return np.frombuffer(raw, np.uint8).reshape(packed.height, packed.width)

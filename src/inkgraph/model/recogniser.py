@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -28,6 +28,9 @@ from inkgraph.model import confidence
 from inkgraph.model.familiarity import Familiarity
 from inkgraph.model.method import METHODS, Settings
 from inkgraph.model.views import silhouettes
+
+if TYPE_CHECKING:
+    from inkgraph.match.scan.hand import Hand
 
 Answer = TypeVar("Answer")
 
@@ -75,6 +78,16 @@ class Recogniser:
     @cached_property
     def familiarity(self) -> Familiarity:
         return Familiarity(self.concepts, self.matcher)
+
+    @cached_property
+    def hand(self) -> "Hand | None":
+        """How the writing runs on, if most of the examples came from transcribed lines."""
+        drawings = [example.drawing for example in self.examples]
+        if 2 * sum(drawing.place is not None for drawing in drawings) <= len(drawings):
+            return None
+        from inkgraph.match.scan.hand import Hand  # imports OpenCV
+
+        return Hand(drawings, [example.label for example in self.examples])
 
     def with_examples(self, examples: Iterable[Example]) -> "Recogniser":
         """The model of these examples. Only the classes whose examples differ are rebuilt."""

@@ -1,0 +1,1 @@
+"""What transcribed lines teach beyond their symbols: how the hand looks from column to column."""

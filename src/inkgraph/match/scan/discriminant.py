@@ -1,0 +1,81 @@
+"""Telling many classes apart in closed form: whiten, compare with landmarks, and whiten again."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inkgraph.match.edges.whitening import whitening
+
+_SKETCH = 0.1  # how much the rows' own variety counts in choosing axes, beside their classes'
+
+
+class Recipe(NamedTuple):
+    axes: int
+    landmarks: int
+    shrink: float  # of the rows' scatter
+    ridge: float  # and of the scatter of their likenesses to the landmarks
+    sharpness: float  # makes costs of the distances, which overstate the evidence
+    doubt: float = 0  # a class of this many rows is taken to be half as distinct as it seems
+
+
+class Discriminant(NamedTuple):
+    mean: np.ndarray
+    axes: np.ndarray
+    landmarks: np.ndarray
+    weights: np.ndarray
+    offsets: np.ndarray
+
+    @classmethod
+    def of(
+        cls, rows: np.ndarray, classes: np.ndarray, count: int, recipe: Recipe
+    ) -> "Discriminant":
+        mean, means, sizes, within = _moments(rows, classes, count)
+        white = whitening(within, recipe.shrink)
+        variety = white.T @ ((means.T * sizes) @ means + _SKETCH * within) @ white
+        axes = white @ np.linalg.eigh(variety)[1][:, -recipe.axes :]
+        points = _unit((rows - mean) @ axes)
+        # Rare classes get more than their share of the landmarks.
+        luck = np.random.default_rng(0).exponential(np.sqrt(sizes[classes]))
+        landmarks = points[np.argsort(luck)[: recipe.landmarks]].T.copy()
+        centre, means, sizes, within = _moments(_lifted(points, landmarks), classes, count)
+        means *= (sizes / (sizes + recipe.doubt + 1e-6))[:, None]
+        white = whitening(within, recipe.ridge)
+        variance = max(np.trace(within) / len(within) / len(rows), 1e-6)
+        weights = white @ (white.T @ means.T) * np.float32(recipe.sharpness / variance)
+        return cls(mean, axes, landmarks, weights, ((means / 2 + centre) * weights.T).sum(axis=1))
+
+    def costs(self, rows: np.ndarray) -> np.ndarray:
+        """(rows, classes). A class as far from a row as the mean of all rows is costs 0."""
+        points = _unit((rows - self.mean) @ self.axes)
+        return self.offsets - _lifted(points, self.landmarks) @ self.weights
+
+
+def surprise(costs: np.ndarray) -> np.ndarray:
+    """Minus the log of each class's chance."""
+    costs = costs - costs.min(axis=1, keepdims=True)
+    return costs + np.log(np.exp(-np.minimum(costs, 50)).sum(axis=1, keepdims=True))
+
+
+def _class_sums(rows: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
+    order = np.argsort(classes, kind="stable")
+    present, firsts = np.unique(classes[order], return_index=True)
+    sums = np.zeros((count, rows.shape[1]), rows.dtype)
+    sums[present] = [rows[members].sum(axis=0) for members in np.split(order, firsts[1:])]
+    return sums
+
+
+def _moments(rows: np.ndarray, classes: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
+    """The mean, each class's mean from there, its size, and the scatter within the classes."""
+    mean, sizes = rows.mean(axis=0), np.bincount(classes, minlength=count).astype(np.float32)
+    rows = rows - mean
+    means = _class_sums(rows, classes, count) / np.maximum(sizes, 1)[:, None]
+    rows -= means[classes]
+    return mean, means, sizes, rows.T @ rows
+
+
+def _lifted(points: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    return np.hstack([np.maximum(points @ landmarks, 0), 2 * points])
+
+
+def _unit(rows: np.ndarray) -> np.ndarray:
+    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + np.float32(1e-9))

@@ -18,6 +18,7 @@ _EXPORTS = {
     "Strokes": "ink.strokes",
     "read_drawings": "ink.drawing",
     "read_labelled": "tasks.teach.learn",
+    "read_lines": "tasks.teach.lines",
     "read_sheet": "tasks.pages.sheet",
     "read_page": "tasks.pages.read",
     "read_pages": "tasks.pages.read",

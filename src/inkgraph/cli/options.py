@@ -22,9 +22,11 @@ class DirectionName(StrEnum):
     TTB_RTL = "ttb-rtl"
 
 
-Direction = Annotated[
-    DirectionName,
-    Option(help="Rows from the left or right; or columns, starting at the left or right."),
+_DIRECTIONS = "Rows from the left or right; or columns, starting at the left or right."
+
+Direction = Annotated[DirectionName, Option(help=_DIRECTIONS)]
+TaughtDirection = Annotated[
+    DirectionName | None, Option(help=_DIRECTIONS, show_default="as the transcripts run, or ltr")
 ]
 Model = Annotated[Path, Argument(metavar="MODEL", help="A model file, as `learn` writes it.")]
 Jobs = Annotated[int, Option("--jobs", "-j", help="Threads to use; -1 is every core.")]

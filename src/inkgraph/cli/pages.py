@@ -34,7 +34,7 @@ def read(
     unknown: Annotated[
         str | None, Option(metavar="MARK", help="In text, print this for an unknown symbol.")
     ] = None,
-    direction: options.Direction = options.DirectionName.LTR,
+    direction: options.TaughtDirection = None,
     output: Annotated[
         Path | None,
         Option("--output", "-o", help="A resumable file of results, or an .html page of reasons."),
@@ -42,11 +42,11 @@ def read(
     jobs: options.Jobs = -1,
     scheduler: batch.Scheduler = None,
 ) -> None:
-    """Read pages: a line of text for each row, or a record with a box for each symbol."""
+    """Read pages or lines: a line of text for each row, or a record with a box for each symbol."""
     from inkgraph.tasks.batch.pages import Read
 
     form = form or PageFormat(batch.format_of(output, PageFormat.TEXT))
-    job = Read(direction.value, form is PageFormat.TEXT, unknown)
+    job = Read(direction.value if direction else None, form is PageFormat.TEXT, unknown)
     if not output or output.suffix.lower() != ".html":
         batch.run(job, model, paths, form, output, jobs, scheduler)
     elif scheduler:
@@ -78,11 +78,15 @@ def group(
     jobs: options.Jobs = -1,
 ) -> None:
     """Sort the symbols of pages into folders by shape, to rename and then `learn`."""
-    from inkgraph.formats.folders import symbol_files
+    from inkgraph.formats.folders import PAGE_SUFFIXES, symbol_files
     from inkgraph.ink.page import read_pages
     from inkgraph.tasks.pages.group import group_drawings, write_groups
 
-    pages = (page for file in symbol_files(paths) for page in read_pages(file, direction.value))
+    pages = (
+        page
+        for file in symbol_files(paths, PAGE_SUFFIXES)
+        for page in read_pages(file, direction.value)
+    )
     drawings = [symbol.drawing for page in pages for symbol in page.symbols]
     if not drawings:
         raise InkgraphError("no symbols were found there")

@@ -1,12 +1,13 @@
 """`inkgraph demo` and `inkgraph learn`."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from inkgraph.cli import options
-from inkgraph.cli.output import say
+from inkgraph.cli.output import say, track
 from inkgraph.errors import InkgraphError
 from inkgraph.files import unused_name
 
@@ -35,8 +36,9 @@ def learn(
         list[Path],
         Argument(
             metavar="SOURCE...",
-            help="A folder with a subfolder for each label, a CSV of paths and labels, a labelled "
-            ".ndjson or .inkml file, or one sheet with --transcript or --rows.",
+            help="A folder with a subfolder for each label, or of lines with NAME.gt.txt; a CSV of "
+            "paths and labels; a labelled .ndjson or .inkml file; or one sheet with "
+            "--transcript or --rows.",
         ),
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
@@ -47,7 +49,7 @@ def learn(
     rows: Annotated[
         str | None, Option(metavar="LABELS", help='A label for each row, as in "alpha beta".')
     ] = None,
-    direction: options.Direction = options.DirectionName.LTR,
+    direction: options.TaughtDirection = None,
     method: Annotated[
         options.MethodName | None,
         Option(help="The default method, or the published one.", show_default="elastic"),
@@ -59,7 +61,7 @@ def learn(
     """Learn symbols from examples. An old MODEL that holds others is kept as a backup."""
     from inkgraph.model.recogniser import Recogniser
     from inkgraph.model.store import ModelStore
-    from inkgraph.tasks.teach.learn import extended, read_examples, replace_model
+    from inkgraph.tasks.teach.learn import extended, read_sources, replace_model, studied
 
     def configured(model: Recogniser) -> Recogniser:
         given: dict[str, Any] = {
@@ -72,17 +74,28 @@ def learn(
 
     say(f"Reading {', '.join(map(str, sources))}")
     if transcript is None and rows is None:
-        examples = [example for source in sources for example in read_examples(source, jobs)]
+        held = ModelStore(output).read() if add else Recogniser()
+        examples = read_sources(
+            sources, direction.value if direction else None, held, _aligning, jobs
+        )
     else:
-        examples = _sheet_examples(sources, transcript, rows, direction, output)
+        examples = _sheet_examples(
+            sources, transcript, rows, direction or options.DirectionName.LTR, output
+        )
     if add:
         if not output.exists():
             say(f"There is no {output} to add to, so it is a new model.")
-        model = ModelStore(output).update(lambda old: extended(configured(old), examples))
-    elif backup := replace_model(output, model := configured(Recogniser()).with_examples(examples)):
+        model = ModelStore(output).update(lambda old: studied(extended(configured(old), examples)))
+    elif backup := replace_model(
+        output, model := studied(configured(Recogniser()).with_examples(examples))
+    ):
         say(f"What {output} held is kept as {backup}. To add to a model, use --add.")
     sizes = len(model.labels), len(model.concepts), len(model.examples)
     print("Learned {} labels, as {} concepts, from {} examples.".format(*sizes))
+
+
+def _aligning(rounds: Sequence[int]) -> Iterable[int]:
+    return track(rounds, "Aligning the lines")
 
 
 def _sheet_examples(
@@ -101,7 +114,9 @@ def _sheet_examples(
     text = None if transcript is None else read_text(transcript)
     labels = None if rows is None else rows.split()
     try:
-        return to_examples(*read_sheet(sheets[0], text, rows=labels, direction=direction.value))
+        return to_examples(
+            *read_sheet(sheets[0], text, rows=labels, direction=direction.value, track=_aligning)
+        )
     except SheetError as error:
         error.picture.save(shown := unused_name(output.with_suffix(".png"), "found"))
         raise InkgraphError(f"{error}. See them in {shown}") from None

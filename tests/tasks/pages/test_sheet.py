@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 from sheets import save_tiff, sheet
 
-from inkgraph import InkgraphError, read_sheet
+from inkgraph import ConceptClassifier, InkgraphError, read_sheet
 from inkgraph.tasks.pages.sheet import SheetError
 
 PAGE = sheet("LTO\nZ+=")
@@ -33,8 +33,7 @@ def test_one_label_for_each_row():
 @pytest.mark.parametrize(
     ("labels", "message"),
     [
-        ({"transcript": "abc\ndefg"}, "row 2 has 4 labels, but 3 symbols were found"),
-        ({"transcript": "one two\nthree four five"}, "row 1 has 2 labels, but 3 symbols"),
+        ({"transcript": "abcd\ndefgh"}, "row 2 is left out: it has 5 labels, but 3 symbols"),
         ({"transcript": "abc"}, "2 rows were found, but there are labels for 1"),
         ({"rows": "abc"}, "2 rows were found, but there are labels for 3"),
     ],
@@ -44,6 +43,20 @@ def test_counts_that_disagree_are_named_and_shown(labels, message):
         read_sheet(PAGE, **labels)
     assert raised.value.picture.size == PAGE.size
     assert len(raised.value.picture.getcolors(1 << 16)) > len(PAGE.getcolors())
+
+
+@pytest.mark.parametrize("wrong", ["defg", "de"])
+def test_a_row_that_does_not_fit_is_named_and_the_others_are_taught(wrong):
+    with pytest.warns(UserWarning, match=f"row 2 is left out: it has {len(wrong)} labels, but 3"):
+        assert read_sheet(PAGE, f"abc\n{wrong}")[1] == list("abc")
+
+
+def test_touching_symbols_are_parted_by_their_transcript():
+    text = "LO+ZT\nZO~+TL\nT+ZLO"
+    drawings, labels = read_sheet(sheet(text), text.replace("~", ""))
+    assert labels == list("LO+ZTZO+TLT+ZLO")
+    model = ConceptClassifier().fit(drawings[:5], labels[:5])
+    assert model.predict(drawings).tolist() == labels
 
 
 def test_the_pages_of_a_tiff_share_one_scale(tmp_path):

@@ -16,7 +16,7 @@ from inkgraph.tasks.pages.read import Reading, Record, read_pages
 class Read:
     """A record for each symbol of each page or, as `text`, a one-cell row for each line."""
 
-    direction: Direction = "ltr"
+    direction: Direction | None = None
     text: bool = False
     unknown: str | None = None
 

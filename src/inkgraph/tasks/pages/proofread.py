@@ -11,11 +11,10 @@ import numpy as np
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
 from inkgraph.explain.decision import Decision
-from inkgraph.ink.drawing import Drawing
+from inkgraph.ink.drawing import Drawing, ink_digest
 from inkgraph.ink.page import Box, Page
 from inkgraph.model.recogniser import Recogniser, to_examples
 from inkgraph.tasks.pages.read import Reading, ReadSymbol, read_page
-from inkgraph.tasks.pages.scale import page_scale, rescaled
 from inkgraph.tasks.teach.editing import Editor, example_id
 
 Action = Literal["draw", "erase", "split"]
@@ -47,7 +46,7 @@ def proofread(model: Recogniser, page: Page, corrections: Sequence[Correction]) 
 def teach_boxes(editor: Editor, page: Page, boxes: Sequence[Box], label: str) -> str:
     """Teach these symbols of a page, in place of anything that they were taught as before."""
     proof = _Proof(editor.store.read(), page)
-    drawings = [proof.symbol_at(box).drawing for box in boxes]
+    drawings = [proof.drawing_at(box) for box in boxes]
     earlier = set(filter(None, map(proof.example_of, drawings)))
     mistaken = [example_id(example) for example in earlier]
     return editor.teach(to_examples(drawings, [label] * len(boxes)), replacing=mistaken)
@@ -70,18 +69,24 @@ class _Proof:
     def symbol_at(self, box: Box) -> ReadSymbol:
         if box in self._found:
             return self._found[box]
-        (drawing,) = rescaled([self.page.drawing_at(box)], self._scale)
+        drawing = self.drawing_at(box)
         decision = self.model.classify([drawing])[0] if self.model.examples else _UNREAD
         return _read_as(decision, box, drawing)
 
+    def drawing_at(self, box: Box) -> Drawing:
+        """The same whatever the model has learned, but for its size, which is on its scale."""
+        return replace(self.page.drawing_at(box), size=round(_side(box) * self._scale, 3))
+
     def example_of(self, drawing: Drawing) -> Example | None:
         """The example that this symbol of the page was taught as."""
-        return self._taught.get(drawing.picture().tobytes())
+        return self._taught.get(ink_digest(drawing))
 
     def draw(self, box: Box, label: str | None = None) -> None:
         symbol = self.symbol_at(box)
         if label is not None:
-            example = self.example_of(symbol.drawing)  # its class may have been renamed since
+            example = self.example_of(
+                self.page.drawing_at(box)
+            )  # its class may have been renamed since
             named = example.label if example else label
             symbol = replace(symbol, label=named, confidence=1.0, known=True)
         for row in self.rows:
@@ -116,11 +121,12 @@ class _Proof:
     @cached_property
     def _taught(self) -> dict[bytes, Example]:
         own = (e for e in self.model.examples if e.name == self.page.name and e.drawing.size)
-        return {example.drawing.picture().tobytes(): example for example in own}
+        return {ink_digest(example.drawing): example for example in own}
 
     @cached_property
     def _scale(self) -> float:
-        return page_scale(self.model, [symbol.drawing for symbol in self.page.symbols])
+        scales = [(s.drawing.size or 1) / _side(s.box) for s in self._found.values()]
+        return median(scales or [1 / max(self.page.pixels.shape)])
 
     def _darkness(self, box: Box) -> np.ndarray:
         pixels = self.page.pixels[box.top : box.bottom, box.left : box.right]
@@ -148,6 +154,10 @@ class _Proof:
 
 def _read_as(decision: Decision, box: Box, drawing: Drawing) -> ReadSymbol:
     return ReadSymbol(**vars(decision), box=box, drawing=drawing)
+
+
+def _side(box: Box) -> int:
+    return max(box.right - box.left, box.bottom - box.top, 1)
 
 
 def _centre(box: Box, axis: int) -> float:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
@@ -17,6 +18,12 @@ from inkgraph.tasks.pages.scale import on_scale_of
 from inkgraph.tasks.teach.label_files import TABLE_SUFFIXES, listed_files
 from inkgraph.tasks.teach.labels import identity, label_named, with_examples
 
+if TYPE_CHECKING:
+    from inkgraph.ink.page import Direction
+    from inkgraph.read.align import Track
+
+HELPING_LINES = 60  # of those that a model holds, aligned again beside new ones
+
 
 def read_labelled(
     source: str | os.PathLike[str], n_jobs: int | None = None
@@ -26,7 +33,12 @@ def read_labelled(
     `source` is a folder with a subfolder for each label, a CSV of paths and labels, or a labelled
     ndjson or InkML file, or a folder of those.
     """
-    files = _labelled_files(Path(source))
+    return _read_files(_labelled_files(Path(source)), n_jobs)
+
+
+def _read_files(
+    files: Sequence[tuple[Path, str | None]], n_jobs: int | None
+) -> tuple[list[Drawing], list[str]]:
     found = map_threads(lambda file: list(read_drawings(file[0])), files, n_jobs)
     drawings = [drawing for some in found for drawing in some]
     labels = [
@@ -40,12 +52,49 @@ def read_examples(source: str | os.PathLike[str], n_jobs: int | None = None) -> 
     return to_examples(*read_labelled(source, n_jobs), n_jobs=n_jobs)
 
 
+def read_sources(
+    sources: Sequence[Path],
+    direction: "Direction | None",
+    held: Recogniser,
+    track: "Track",
+    n_jobs: int | None = None,
+) -> list[Example]:
+    """The examples in all that `learn` is given. Lines that `held` has are not taught again."""
+    from inkgraph.tasks.teach.lines import aligned_examples, has_transcripts, transcribed_lines
+
+    texts = [source for source in sources if has_transcripts(source)]
+    crops = [source for source in sources if source not in texts]
+    examples = [example for source in crops for example in read_examples(source, n_jobs)]
+    for source in filter(Path.is_dir, texts):
+        if files := _beside_lines(source):
+            examples += to_examples(*_read_files(files, n_jobs), n_jobs=n_jobs)
+    if texts:
+        beside = list(dict.fromkeys(e.drawing.place.line for e in held.examples if e.drawing.place))
+        known = {(line.text, line.pixels.tobytes()) for line in beside}
+        found = transcribed_lines(texts, direction)
+        new = [line for line in found if (line.text, line.pixels.tobytes()) not in known]
+        if new or not found:
+            examples += to_examples(
+                *aligned_examples(new, beside[-HELPING_LINES:], track), n_jobs=n_jobs
+            )
+    return examples
+
+
+def studied(model: Recogniser) -> Recogniser:
+    """The model, once it has learned the looks of its lines, so that its file will hold them."""
+    if model.hand:
+        model.hand.looks  # noqa: B018
+    return model
+
+
 def extended(model: Recogniser, examples: Sequence[Example]) -> Recogniser:
     """The model with those of the examples that it does not hold yet."""
     if model.labels and not isinstance(model.labels[0], str):
         examples = [replace(e, label=label_named(model, str(e.label))) for e in examples]
     held = set(map(identity, model.examples))
-    new = [example for example in examples if identity(example) not in held]
+    new = [
+        example for example in examples if example.drawing.place or identity(example) not in held
+    ]
     return with_examples(model, [*model.examples, *on_scale_of(model, new)])
 
 
@@ -57,9 +106,9 @@ def replace_model(path: Path, model: Recogniser) -> Path | None:
 def _labelled_files(source: Path) -> Sequence[tuple[Path, str | None]]:
     """Each file, and its label unless its drawings carry their own."""
     if not source.is_file():
-        files = list(symbol_files([source])) if source.is_dir() else []
+        files = list(symbol_files([source], quiet=True)) if source.is_dir() else []
         if files and all(_has_labels(file) and file.parent == source for file in files):
-            return [(file, None) for file in files]
+            return [(file, None) for file in symbol_files([source])]
         return labelled_files(source)
     if source.suffix.lower() in TABLE_SUFFIXES:
         return listed_files(source)
@@ -69,6 +118,19 @@ def _labelled_files(source: Path) -> Sequence[tuple[Path, str | None]]:
         f"{source}: expected a folder, or a .csv, .ndjson or .inkml file. "
         "A sheet of symbols needs a transcript, or a label for each row"
     )
+
+
+def _beside_lines(folder: Path) -> list[tuple[Path, str | None]]:
+    """The crops in a folder of lines: those in subfolders that hold no transcripts."""
+    from inkgraph.tasks.teach.lines import has_transcripts
+
+    labels = [sub for sub in sorted(folder.iterdir()) if sub.is_dir() and sub.name[0] not in "._@$"]
+    return [
+        (file, unicodedata.normalize("NFC", label.name))
+        for label in labels
+        if not has_transcripts(label)
+        for file in symbol_files([label], quiet=True)
+    ]
 
 
 def _has_labels(file: Path) -> bool:

@@ -1,0 +1,1 @@
+"""A line to symbols, and a transcript to examples."""

@@ -1,0 +1,221 @@
+"""Reading with a model of separate symbols: edges propose runs of parts, and graphs decide."""
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from inkgraph.explain.decision import Decision
+from inkgraph.ink.band import Band
+from inkgraph.kernels import map_threads
+from inkgraph.model.recogniser import Recogniser
+from inkgraph.read.context import Context
+from inkgraph.read.cutouts import Cutouts, Pieces, cut_out
+from inkgraph.read.glyph import Choice, Glyph, weigh
+from inkgraph.read.lattice import PASSED, Lattice
+from inkgraph.read.parts import BODY, Parts, Runs, to_parts, to_runs
+from inkgraph.read.sizes import Candidates, Sizes
+
+# Costs are about the log of odds. Those of shape and of passing over are for a stroke as long as
+# the body is high.
+FARNESS, DISSENT = 8.0, 4.5  # of the edges alone
+SHAPE, FARNESS_BESIDE, DISSENT_BESIDE = 30.0, 2.2, 2.2  # of the graph, and of the edges beside it
+WORST_SHAPE, AN_UNKNOWN = 10.0, 5.0  # the most that an uncut mark pays, for its length and once
+SOUND_CUT, CUT_DOUBT = 5.0, 0.5  # a cut piece pays this share again of any misfit past that
+MISFITS = ("graph", "edges", "size", "place")
+PASSING, PASSING_LOOSE = 12.0, 13.0
+A_SYMBOL, A_CUT, A_JOIN = 0.7, 3.0, 3.2
+SIZE, PLACE = 0.8, 0.9
+BEAM = 6.0
+SOFTNESS = 1.0
+CLASSES = 6  # kept for each run
+WIDEST = 1.5  # times the widest class
+TWINS = 0.25  # shapes whose votes differ by less are alike, and size must tell them apart
+LINE_TRUST = 20.0
+
+
+class _Line(NamedTuple):
+    """A line's runs, with what the edges say of each."""
+
+    band: Band
+    parts: Parts
+    runs: Runs
+    lengths: np.ndarray
+    measured: np.ndarray  # width and height as the symbol stands, and how far below the middle
+    farness: np.ndarray
+    classes: np.ndarray  # (runs, CLASSES)
+    dissent: np.ndarray
+
+
+class PartsReader:
+    def __init__(self, model: Recogniser) -> None:
+        self.model, number = model, {label: i for i, label in enumerate(model.labels)}
+        self.sizes = Sizes(model.examples, np.array([number[e.label] for e in model.examples]))
+        self.context = Context.of([], len(model.labels))
+
+    def read(
+        self, lines: Sequence[tuple[Band, float]], guess: float, column: bool, n_jobs: int | None
+    ) -> list[list[Glyph]]:
+        """Each line is its band and its body height. `guess` is the size of a typical symbol."""
+        proposed = map_threads(lambda line: self._propose(*line, column), lines, n_jobs)
+        scaled = list(zip(proposed, self._units(proposed, guess), strict=True))
+        return map_threads(lambda line: self._decide(*line, column), scaled, n_jobs)
+
+    def _propose(self, band: Band, body: float, column: bool) -> _Line:
+        parts = to_parts(band, body)
+        extents = np.exp(self.sizes.means[:, :2])
+        widest = extents[:, int(column)].max() / np.median(extents[:, int(not column)])
+        runs = to_runs(parts, WIDEST * max(widest, 1.3) * body)
+        inks, boxes = cut_out(band.ink, parts.marks, runs.pieces, len(runs.starts), column)
+        said = self.model.edge_scores(inks)
+        classes = _least(-said.votes)
+        extents = np.maximum(boxes[:, 2:] - boxes[:, :2] - parts.pen, 0)
+        drops = (boxes[:, 1] + boxes[:, 3]) / 2 - band.middle[(boxes[:, 0] + boxes[:, 2]) // 2]
+        measured = np.c_[extents[:, ::-1], drops * np.nan] if column else np.c_[extents, drops]
+        lengths = np.bincount(runs.pieces.owners, parts.lengths[runs.pieces.marks - 1])
+        dissent = (1 - np.take_along_axis(said.votes, classes, axis=1)).clip(0)
+        return _Line(band, parts, runs, lengths, measured, 1 - said.nearness, classes, dissent)
+
+    def _units(self, lines: Sequence[_Line], guess: float) -> list[float]:
+        """The typical symbol's size on each line. A line with little to say follows the page."""
+        firsts = [self._likely(line) for line in lines]
+        whole = Candidates(*map(np.concatenate, zip(*firsts, strict=True)))
+        unit = self.sizes.unit(whole, guess, 1)
+        return [self.sizes.unit(each, unit, LINE_TRUST) for each in firsts] if lines[1:] else [unit]
+
+    def _decide(self, line: _Line, unit: float, column: bool) -> list[Glyph]:
+        every = np.arange(len(line.lengths))
+        search = self._lattice(line, every, line.classes, self._by_edges(line), unit).search(
+            self.context
+        )
+        close = search.within(BEAM).inks
+        whole = every[(line.runs.cuts == 0) & (line.runs.joins == 0)]
+        runs = np.union1d(close[close != PASSED], whole)
+        cutouts = _cut_out(line, runs, column)
+        judged = self.model.judge_inks(cutouts.inks)
+        classes = _least(judged.costs)
+        dissent = np.where(
+            classes[..., None] == line.classes[runs, None], line.dissent[runs, None], 1
+        )
+        graph = SHAPE * np.take_along_axis(judged.costs, classes, axis=1)
+        edges = FARNESS_BESIDE * line.farness[runs, None] + DISSENT_BESIDE * dissent.min(axis=2)
+        scale = line.lengths[runs, None]
+        lattice = self._lattice(
+            line, runs, classes, {"graph": scale * graph, "edges": scale * edges}, unit
+        )
+        lattice = _forgiving(lattice, line)
+        search = lattice.search(self.context)
+        steps = search.path[lattice.inks[search.path] != PASSED]
+        if unread := not len(steps):  # ink never comes back as nothing
+            steps = np.where(lattice.inks == PASSED, np.inf, search.regrets).argmin(
+                0, keepdims=True
+            )
+        rows = np.searchsorted(runs, lattice.inks[steps])
+        boxes = cutouts.boxes[rows]
+        sizes = (
+            ((boxes[:, 2:] - boxes[:, :2]).max(axis=1) / (unit + line.parts.pen)).round(3).tolist()
+        )
+        starts_word = _word_starts(boxes, unit)
+        glyphs = []
+        for i, (best, *others) in enumerate(weigh(search, steps, SOFTNESS, self._label)):
+            known = bool(judged.strangeness[rows[i]] < 1 and best.confidence > 0.5 and not unread)
+            choice = Choice(search, self.context, steps[i], self.model.labels, {})
+            decision = Decision(*best, known, tuple(others))
+            glyphs.append(
+                Glyph(
+                    decision,
+                    cutouts.inks.image(rows[i]),
+                    boxes[i],
+                    sizes[i],
+                    starts_word[i],
+                    choice,
+                )
+            )
+        return glyphs
+
+    def _label(self, _: int, class_: int) -> Hashable:
+        return None if class_ == PASSED else self.model.labels[class_]
+
+    def _by_edges(self, line: _Line) -> dict[str, np.ndarray]:
+        return {
+            "edges": line.lengths[:, None]
+            * (FARNESS * line.farness[:, None] + DISSENT * line.dissent)
+        }
+
+    def _likely(self, line: _Line) -> Candidates:
+        """The symbols that shape alone finds."""
+        shapes = {name: costs[:, :1] for name, costs in self._by_edges(line).items()}
+        lattice = self._lattice(
+            line, np.arange(len(line.lengths)), line.classes[:, :1], shapes, None
+        )
+        runs = lattice.inks[lattice.search(self.context).path]
+        runs = runs[runs != PASSED]
+        behind = ((line.dissent[runs] - line.dissent[runs, :1]) / TWINS / 3) ** 4
+        return Candidates(np.nan_to_num(line.measured[runs]), line.classes[runs], behind)
+
+    def _lattice(
+        self,
+        line: _Line,
+        runs: np.ndarray,
+        classes: np.ndarray,
+        shapes: dict[str, np.ndarray],
+        unit: float | None,
+    ) -> Lattice:
+        """A step for each of the runs' classes, and one over each part."""
+        parts, (starts, stops, pieces, cuts, joins) = line.parts, line.runs
+        passing = parts.lengths * np.where(parts.kinds == BODY, PASSING, PASSING_LOOSE)
+        so_far = np.r_[0, passing.cumsum()]
+        left_out = (
+            so_far[stops] - so_far[starts] - np.bincount(pieces.owners, passing[pieces.marks - 1])
+        )
+        terms = shapes | {
+            "cutting": (A_SYMBOL + A_CUT * cuts + A_JOIN * joins)[runs, None],
+            "unread ink": left_out[runs, None].clip(0),
+        }
+        if unit:
+            misfits = np.nan_to_num(self.sizes.costs(line.measured[runs, None], classes, unit))
+            terms |= {"size": SIZE * misfits[..., :2].sum(axis=2), "place": PLACE * misfits[..., 2]}
+        terms = {
+            name: np.broadcast_to(costs, classes.shape).ravel() for name, costs in terms.items()
+        }
+        each, places = runs.repeat(classes.shape[1]), np.arange(len(passing))
+        none = np.full(len(places), PASSED)
+        return Lattice.of(
+            Lattice(starts[each], stops[each], classes.ravel(), each, terms),
+            Lattice(places, places + 1, none, none, {"unread ink": passing}),
+        )
+
+
+def _forgiving(lattice: Lattice, line: _Line) -> Lattice:
+    """Past some point one misfit of an uncut mark is as bad as another, and only a good fit
+    justifies a cut. So a symbol that was never taught stays whole, and comes out as unknown."""
+    runs, misfits = lattice.inks, sum(lattice.terms[name] for name in MISFITS)
+    least = np.full(len(line.lengths) + 1, np.inf)
+    np.minimum.at(least, runs, misfits)
+    whole = (runs != PASSED) & (line.runs.cuts[runs] == 0) & (line.runs.joins[runs] == 0)
+    excess = (least[runs] - WORST_SHAPE * line.lengths[runs] - AN_UNKNOWN).clip(0)
+    doubt = (least[runs] - SOUND_CUT * line.lengths[runs] - AN_UNKNOWN).clip(0)
+    cut = (runs != PASSED) & (line.runs.cuts[runs] > 0)
+    return lattice.charged("unknown", CUT_DOUBT * doubt * cut - excess * whole)
+
+
+def _least(costs: np.ndarray) -> np.ndarray:
+    """Each row's CLASSES cheapest columns, in order."""
+    chosen = np.argpartition(costs, min(CLASSES, costs.shape[1]) - 1)[:, :CLASSES]
+    return np.take_along_axis(
+        chosen, np.take_along_axis(costs, chosen, axis=1).argsort(kind="stable"), axis=1
+    )
+
+
+def _cut_out(line: _Line, runs: np.ndarray, column: bool) -> Cutouts:
+    pieces = Pieces(*(each[np.isin(line.runs.pieces.owners, runs)] for each in line.runs.pieces))
+    pieces = pieces._replace(owners=np.searchsorted(runs, pieces.owners))
+    return cut_out(line.band.ink, line.parts.marks, pieces, len(runs), column)
+
+
+def _word_starts(boxes: np.ndarray, unit: float) -> list[bool]:
+    """With no transcript to go by, a word gap is much wider than the line's usual one."""
+    if len(boxes) < 2:
+        return [False] * len(boxes)
+    gaps = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
+    return [False, *(gaps > 1.5 * max(np.percentile(gaps, 40), 0) + 0.3 * unit).tolist()]

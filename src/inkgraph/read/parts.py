@@ -1,0 +1,183 @@
+"""Cutting a line's ink into parts finer than any symbol, and listing the runs that could be one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from inkgraph.ink.band import Band
+from inkgraph.ink.marks import Marks
+from inkgraph.ink.morphology import pen_width
+from inkgraph.kernels import kernel
+from inkgraph.read.cutouts import FAINT, Pieces
+
+# In body heights.
+CORE = 0.4  # ink this near the middle is cut; the rest goes with whatever it hangs from
+STEP = 0.22  # between cuts, at the least
+FAR = 0.9  # from the middle: a mark out there is more likely another line's
+SMALL = 0.3
+SPECK = 0.3  # of a square of the pen's width
+FIRM = 128  # of 255
+SLANTS = np.linspace(-0.8, 0.4, 13)
+MOST_PARTS = 20  # in a run
+
+BODY, LOOSE, STRAY = range(3)  # how readily a run leaves a part out
+
+
+class Parts(NamedTuple):
+    """Part i, from the left along the slant of the writing, is `marks`' number i + 1."""
+
+    marks: Marks
+    blots: np.ndarray  # the stretch of firm ink that each was cut from
+    wholes: np.ndarray  # and the mark, in which pale ink may join several of those
+    kinds: np.ndarray
+    lengths: np.ndarray  # of its stroke, in body heights
+    pen: float
+
+
+class Runs(NamedTuple):
+    """Run i has the parts from `starts[i]` to `stops[i]`, less some loose ones."""
+
+    starts: np.ndarray
+    stops: np.ndarray
+    pieces: Pieces
+    cuts: np.ndarray  # how many connected marks it takes only a part of
+    joins: np.ndarray  # and how many of the line's body it brings together
+
+
+def to_parts(band: Band, body: float) -> Parts:
+    wholes, pen = Marks.of(band.ink > FAINT), pen_width(band.ink > band.ink.max() // 2)
+    kept = wholes.areas >= min(SPECK * pen**2, wholes.areas.max())
+    ys, xs = np.nonzero((wholes.labels > 0) & kept[wholes.labels])
+    whole, offsets = wholes.labels[ys, xs], ys - band.middle[xs]
+    blot, count = _blots(band.ink, wholes, ys, xs)
+    along = xs - _slant(xs, offsets, body) * offsets
+    along = (along - along.min()).astype(np.int64)
+    core = np.abs(offsets) < CORE * body
+    cored = np.bincount(blot, core, count) > 0
+    seeds = core | ~cored[blot]
+    cuts = np.sort(_cuts(blot[core], along[core], count, STEP * body))
+    slabs = blot.astype(np.int64) + np.searchsorted(cuts, blot.astype(np.int64) << 32 | along)
+    _, firsts, slabs = np.unique(slabs[seeds], return_index=True, return_inverse=True)
+    order = np.argsort(np.bincount(slabs, along[seeds]) / np.bincount(slabs), kind="stable")
+    labels = np.zeros(band.ink.shape, np.int32)
+    labels[ys[seeds], xs[seeds]] = np.argsort(order)[slabs] + 1
+    _flood(labels, wholes.labels, np.c_[ys[seeds], xs[seeds]], len(ys))
+    part, blot_of, whole_of = (
+        labels[ys, xs],
+        blot[seeds][firsts][order],
+        whole[seeds][firsts][order],
+    )
+    areas = np.bincount(part)
+    boxes = np.tile([*labels.shape[::-1], 0, 0], (len(areas), 1))
+    for side, (extreme, places) in enumerate(
+        [(np.minimum, xs), (np.minimum, ys), (np.maximum, xs + 1), (np.maximum, ys + 1)]
+    ):
+        extreme.at(boxes[:, side], part, places)
+    loose = ~cored[blot_of] | (wholes.sizes[whole_of] < SMALL * body)
+    far = np.abs(np.bincount(part, offsets)[1:]) / areas[1:] > FAR * body
+    lengths = np.bincount(part, band.ink[ys, xs])[1:] / (255 * pen * body)
+    return Parts(Marks(labels, boxes, areas), blot_of, whole_of, loose * (1 + far), lengths, pen)
+
+
+def to_runs(parts: Parts, widest: float) -> Runs:
+    """Every run that is no wider than `widest` pixels, and each connected mark however wide."""
+    runs, members = _runs(parts.marks.boxes[1:], parts.blots, parts.wholes, parts.kinds, widest)
+    ends = np.zeros(len(members), np.int64), np.full(len(members), parts.marks.labels.shape[1])
+    pieces = Pieces(members[:, 0].copy(), members[:, 1] + 1, *ends)
+    return Runs(runs[:, 0], runs[:, 1], pieces, runs[:, 2], runs[:, 3])
+
+
+def _blots(
+    ink: np.ndarray, wholes: Marks, ys: np.ndarray, xs: np.ndarray
+) -> tuple[np.ndarray, int]:
+    """The blot of each of these pixels, and their number. Parting two costs no cut."""
+    firm = Marks.of(ink > FIRM)
+    labels = firm.labels
+    seeds = labels[ys, xs] > 0
+    _flood(labels, wholes.labels, np.c_[ys[seeds], xs[seeds]], len(ys))
+    blots = np.where(labels[ys, xs] > 0, labels[ys, xs], len(firm.areas) + wholes.labels[ys, xs])
+    return blots, len(firm.areas) + len(wholes.areas)
+
+
+def _slant(xs: np.ndarray, offsets: np.ndarray, body: float) -> float:
+    """The lean along which the ink piles up most."""
+    near = np.abs(offsets) < body * FAR
+    xs, offsets = xs[near] + body, offsets[near]
+    piles = [np.square(np.bincount((xs - slant * offsets).astype(int))).sum() for slant in SLANTS]
+    return float(SLANTS[np.argmax(piles)])
+
+
+@kernel
+def _cuts(blots: np.ndarray, along: np.ndarray, count: int, step: float) -> np.ndarray:
+    """Where each mark is thinnest, a step apart, as mark << 32 | place."""
+    firsts, lasts = np.full(count, 1 << 30), np.zeros(count, np.int64)
+    for i in range(len(blots)):
+        firsts[blots[i]] = min(firsts[blots[i]], along[i])
+        lasts[blots[i]] = max(lasts[blots[i]], along[i])
+    ends = np.zeros(count + 1, np.int64)
+    for blot in range(count):
+        ends[blot + 1] = ends[blot] + max(lasts[blot] - firsts[blot] + 3, 0)
+    thickness = np.zeros(ends[-1])
+    for i in range(len(blots)):
+        at = ends[blots[i]] + along[i] - firsts[blots[i]]
+        thickness[at] += 1
+        thickness[at + 1] += 2
+        thickness[at + 2] += 1
+    cuts, reach, clear = [0], int(step), int(0.6 * step) + 2
+    for blot in range(count):
+        own = thickness[ends[blot] : ends[blot + 1]]
+        own[:clear] = own[-clear:] = np.inf
+        while len(own) and own.min() < np.inf:
+            at = own.argmin()
+            own[max(at - reach, 0) : at + reach + 1] = np.inf
+            cuts.append(blot << 32 | firsts[blot] + at - 1)
+    return np.array(cuts)
+
+
+@kernel
+def _flood(labels: np.ndarray, blots: np.ndarray, seeds: np.ndarray, pixels: int) -> None:
+    """Give the rest of each mark to the part that is nearest along the ink."""
+    queue, count = np.empty((pixels, 2), np.int64), len(seeds)
+    for i in range(pixels):
+        if i == count:
+            break
+        y, x = (seeds[i, 0], seeds[i, 1]) if i < len(seeds) else (queue[i, 0], queue[i, 1])
+        for v in range(max(y - 1, 0), min(y + 2, labels.shape[0])):
+            for u in range(max(x - 1, 0), min(x + 2, labels.shape[1])):
+                if blots[v, u] and not labels[v, u]:
+                    labels[v, u], queue[count, 0], queue[count, 1] = labels[y, x], v, u
+                    count += 1
+
+
+@kernel
+def _runs(
+    boxes: np.ndarray, blots: np.ndarray, wholes: np.ndarray, kinds: np.ndarray, widest: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of (start, stop, cuts, joins), and of (run, part)."""
+    sizes, taken = np.zeros(blots.max() + 1, np.int64), np.zeros(blots.max() + 1, np.int64)
+    joined = np.zeros(wholes.max() + 1, np.bool_)
+    for blot in blots:
+        sizes[blot] += 1
+    runs, members = [(0, 0, 0, 0)], [(0, 0)]
+    for start in range(len(blots)):
+        for most in range(kinds[start], STRAY + 1):
+            left, right, cuts, joins, differs = boxes[start, 0], 0, 0, 0, False
+            stop = min(len(blots), start + max(MOST_PARTS, sizes[blots[start]]))
+            for last in range(start, stop):
+                if kinds[last] > most:
+                    continue
+                blot, differs = blots[last], differs or kinds[last] == most
+                if kinds[last] == BODY and not joined[wholes[last]]:
+                    joins, joined[wholes[last]] = joins + 1, True
+                cuts += int(taken[blot] == 0) - int(taken[blot] + 1 == sizes[blot])
+                taken[blot] += 1
+                left, right = min(left, boxes[last, 0]), max(right, boxes[last, 2])
+                narrow = right - left <= widest and last - start < MOST_PARTS
+                if differs and (narrow or (cuts == 0 and joins <= 1 and blot == blots[start])):
+                    for part in range(start, last + 1):
+                        if kinds[part] <= most:
+                            members.append((len(runs) - 1, part))
+                    runs.append((start, last + 1, cuts, max(joins - 1, 0)))
+            for part in range(start, stop):
+                taken[blots[part]], joined[wholes[part]] = 0, False
+    return np.array(runs)[1:], np.array(members)[1:]

@@ -1,0 +1,72 @@
+"""One reader for single lines, neat sheets and joined-up hands."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from inkgraph.errors import ImageError
+from inkgraph.graphemes import SPACE
+from inkgraph.ink.band import band_of
+from inkgraph.ink.page import Direction, Line
+from inkgraph.kernels import map_threads
+from inkgraph.model.method import Settings
+from inkgraph.model.recogniser import Recogniser
+from inkgraph.read.by_parts import PartsReader
+from inkgraph.read.by_scan import ScanReader
+from inkgraph.read.cutouts import FAINT
+from inkgraph.read.glyph import Glyph
+
+MAX_LENGTH = 1_500  # of a line, in heights of its small letters
+LEAST_BODY = 0.75  # of the size of a typical mark, since a row of dashes has next to no height
+
+
+class Reader:
+    """Every way to cut a line is weighed in one lattice. What was taught decides who proposes them:
+    a scan if the model has a hand for such lines, and else runs of the ink's parts."""
+
+    def __init__(self, model: Recogniser) -> None:
+        self.model = model
+        lines = {place.line for e in model.examples if (place := e.drawing.place)}
+        self.spaces_words = any(SPACE in line.text for line in lines)
+        self.direction: Direction = model.hand.direction if model.hand else "ltr"
+
+    def read(
+        self, lines: Sequence[Line], column: bool, n_jobs: int | None = None
+    ) -> list[list[Glyph]]:
+        """The symbols of each line, from the left or the top."""
+        inks = [np.ascontiguousarray(line.ink.T if column else line.ink) for line in lines]
+        bands = {i: band_of(ink) for i, ink in enumerate(inks) if ink.max(initial=0) > FAINT}
+        bodies = {i: max(band.body, LEAST_BODY * lines[i].size) for i, band in bands.items()}
+        if any(inks[i].shape[1] > MAX_LENGTH * body for i, body in bodies.items()):
+            raise ImageError(
+                f"a line is over the limit of {MAX_LENGTH:,} times its letters' height"
+            )
+        read: dict[int, list[Glyph]] = {}
+        if self._scan and self._scan.column == column:
+            read = dict(
+                zip(bands, map_threads(self._scan.read, list(bands.values()), n_jobs), strict=True)
+            )
+        if left := [i for i in bands if not read.get(i)]:
+            guess = float(np.median([lines[i].size for i in left]))
+            rows = self._parts.read([(bands[i], bodies[i]) for i in left], guess, column, n_jobs)
+            read |= zip(left, rows, strict=True)
+        return [read.get(i, []) for i in range(len(lines))]
+
+    @cached_property
+    def cutter(self) -> Recogniser:
+        """The model under the default method, in whose costs the lattice is weighed."""
+        return self.model.with_settings(self.model.settings._replace(method=Settings().method))
+
+    @cached_property
+    def _scan(self) -> ScanReader | None:
+        return ScanReader(self.cutter, hand) if (hand := self.model.hand) else None
+
+    @cached_property
+    def _parts(self) -> PartsReader:
+        return PartsReader(self.cutter)
+
+
+@lru_cache(maxsize=2)
+def reader_of(model: Recogniser) -> Reader:
+    return Reader(model)

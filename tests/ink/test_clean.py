@@ -124,3 +124,11 @@ def test_clean_files_need_no_heavy_imports(tmp_path):
         "assert not {'cv2', 'scipy.ndimage', 'resvg_py', 'pypdfium2'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "a.png"], check=True)
+
+
+def test_the_other_polarity_is_offered_only_where_the_vote_is_close(digits):
+    equals, negatives = np.pad(np.full((14, 60), 255, np.uint8), [(5, 5), (0, 0)]), {}
+    inks = to_inks([digits[0], photo(cover_of("ring")), equals], negatives=negatives)
+    assert list(negatives) == [2]
+    assert np.array_equal(inks.image(2), ~equals)
+    assert np.array_equal(negatives[2], equals)

@@ -5,7 +5,7 @@ import numpy as np
 
 from inkgraph.formats.images import shrink
 from inkgraph.ink.clean import plain
-from inkgraph.ink.clean.polarity import ink_is_light
+from inkgraph.ink.clean.polarity import photo_vote, tight_vote
 from inkgraph.ink.clean.symbol import isolate_symbol, without_clutter
 from inkgraph.ink.morphology import pen_width, reduce, square
 
@@ -20,13 +20,15 @@ def frame_symbol(grey: np.ndarray, side: int) -> np.ndarray:
     factor = -(-max(grey.shape) // _PREVIEW_SIDE)
     preview = reduce(grey, factor)
     lifted, kind = plain.lift_one(preview)
-    if kind in (plain.CLEAN, plain.FLAT):
+    if kind == plain.TIGHT and tight_vote(lifted > lifted.max() // 2) > 0:
+        lifted = lifted.max() - lifted
+    if kind in (plain.CLEAN, plain.FLAT, plain.TIGHT):
         ink = without_clutter(lifted)
         light = bool(preview.flat[lifted.argmax()] > preview.flat[lifted.argmin()])
         if ink is lifted and (framed := _frame_clean(grey, light, side)) is not None:
             return framed
     else:
-        light = ink_is_light(preview)
+        light = photo_vote(preview) > 0
         ink = isolate_symbol(cv2.bitwise_not(preview) if light else preview)
     return _frame_photo(grey, ink > ink.max() // 3, factor, light)
 

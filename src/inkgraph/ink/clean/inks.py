@@ -1,6 +1,6 @@
 """Any source to ink: 2-D uint8, bright on a zero background."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,9 @@ from inkgraph.ink.clean import plain
 from inkgraph.ink.drawing import MAX_SIDE, Source, as_drawing, name_of, working_pixels
 from inkgraph.ink.strokes import THINNEST
 
+_CLOSE_VOTE = 2  # log odds
+_BLANK = "it is blank: no ink stands out from the background"
+
 
 class Inks(NamedTuple):
     """Many inks in one buffer. Ink i has the shape `shapes[i]` and begins at `starts[i]`."""
@@ -18,6 +21,14 @@ class Inks(NamedTuple):
     pixels: np.ndarray
     starts: np.ndarray
     shapes: np.ndarray
+
+    @classmethod
+    def of(cls, images: Sequence[np.ndarray]) -> "Inks":
+        """A copy of 2-D uint8 images."""
+        shapes = np.array([image.shape for image in images], np.int64).reshape(-1, 2)
+        sizes = shapes.prod(axis=1)
+        pixels = np.concatenate([np.empty(0, np.uint8), *images], axis=None)
+        return cls(pixels, np.cumsum(sizes) - sizes, shapes)
 
     def image(self, i: int) -> np.ndarray:
         """A 2-D view of ink `i`."""
@@ -30,34 +41,56 @@ def to_ink(source: Source) -> np.ndarray:
     with naming("" if name_of(source) else "the image"):
         pixels = _pixels(source)
     with naming(name_of(source) or "the image"):
-        return _finish(*plain.lift_one(pixels))
+        return next(_readings(*plain.lift_one(pixels)))
 
 
-def to_inks(sources: Sequence[Source], first: int = 0) -> Inks:
-    """`to_ink` of each source. An error names the first bad one, counting from `first`."""
+def to_inks(
+    sources: Sequence[Source], first: int = 0, negatives: dict[int, np.ndarray] | None = None
+) -> Inks:
+    """`to_ink` of each source. An error names the first bad one, counting from `first`.
+
+    Where the vote on polarity is close, the ink under the other one goes into `negatives`, by its
+    place in `sources`, for a caller that can tell them apart by matching.
+    """
     inks, failure = _gather(sources, first)
     kinds = plain.lift_plain(*inks)
     for i in np.flatnonzero(kinds != plain.CLEAN).tolist():
         with naming(name_of(sources[i]) or f"image {first + i}"):
-            inks.image(i)[:] = _finish(inks.image(i), kinds[i])
+            readings = _readings(inks.image(i).copy(), kinds[i])
+            inks.image(i)[:] = next(readings)
+            if negatives is not None and (other := next(readings, None)) is not None:
+                negatives[i] = other
     if failure:
         raise failure
     return inks
 
 
-def _finish(pixels: np.ndarray, kind: int) -> np.ndarray:
-    """Do whatever `lift_plain` left undone. The shape stays the same."""
+def _readings(pixels: np.ndarray, kind: int) -> Iterator[np.ndarray]:
+    """Do whatever `lift_plain` left undone, and then, if in doubt, under the other polarity."""
     if kind == plain.CLEAN:
-        return pixels
-    if kind == plain.BLANK and _is_one_bar(pixels):
-        return np.full_like(pixels, 255)
-    if kind != plain.BLANK:
-        from inkgraph.ink.clean import symbol  # imports OpenCV
+        yield pixels
+    elif kind == plain.BLANK:
+        if not _is_one_bar(pixels):
+            raise ImageError(_BLANK)
+        yield np.full_like(pixels, 255)
+    else:
+        from inkgraph.ink.clean import polarity, symbol  # imports OpenCV
 
-        ink = symbol.tidy_flat(pixels) if kind == plain.FLAT else symbol.ink_of_photo(pixels)
-        if ink.any():
-            return ink
-    raise ImageError("it is blank: no ink stands out from the background")
+        def ink_if(light: bool) -> np.ndarray:
+            if kind == plain.PHOTO:
+                return symbol.ink_of_photo(pixels, light)
+            return symbol.tidy_flat(pixels.max() - pixels if light else pixels)
+
+        vote = -np.inf  # a flat image's polarity is already set
+        if kind == plain.PHOTO:
+            vote = polarity.photo_vote(pixels)
+        elif kind == plain.TIGHT:
+            vote = polarity.tight_vote(pixels > pixels.max() // 2)
+        if not (ink := ink_if(vote > 0)).any():
+            raise ImageError(_BLANK)
+        yield ink
+        if abs(vote) < _CLOSE_VOTE and (ink := ink_if(vote <= 0)).any():
+            yield ink
 
 
 def _is_one_bar(even: np.ndarray) -> bool:
@@ -95,10 +128,7 @@ def _gather(sources: Sequence[Source], first: int) -> tuple[Inks, ImageError | N
             where = "" if name_of(source) else f"image {first + len(images)}: "
             failure = ImageError(f"{where}{error}")
             break
-    shapes = np.array([image.shape for image in images], np.int64).reshape(-1, 2)
-    sizes = shapes.prod(axis=1)
-    pixels = np.concatenate([np.empty(0, np.uint8), *images], axis=None)
-    return Inks(pixels, np.cumsum(sizes) - sizes, shapes), failure
+    return Inks.of(images), failure
 
 
 def _as_stack(sources: Sequence[Source]) -> np.ndarray | None:

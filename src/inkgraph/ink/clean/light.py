@@ -15,6 +15,7 @@ _COARSE_SIDE = 64  # broader areas are judged at about this size
 _SHALLOW = 0.1  # of the light; no solid takes less
 _SHARP = 0.3  # of its depth, that the edge of a solid loses in two of those pixels
 _NOISE, _FAINT = 5, (16, 40)  # bare paper loses this many times its noise, within these levels
+_PALE_SOLID = 0.75  # of the strokes' depth; a paler hollow needs an edge as if it were this deep
 _SMALL = 32  # in a picture this narrow, smoothing would wipe out the strokes
 
 
@@ -46,6 +47,8 @@ def _behind_solids(paper: np.ndarray, strokes: float) -> np.ndarray:
     if deepest < _SHALLOW * cv2.mean(level)[0]:
         return paper
     edges = enclosing(steepness(coarse, 1))
-    solid = (edges > int(_SHARP * max(deepest, strokes))) & (hollow > int(deepest / 2))
+    solid = (edges > int(_SHARP * max(deepest, _PALE_SOLID * strokes))) & (
+        hollow > int(deepest / 2)
+    )
     behind = level * grow(solid.view(np.uint8), 2)
     return cv2.max(paper, cv2.resize(behind, paper.shape[::-1], interpolation=cv2.INTER_NEAREST))

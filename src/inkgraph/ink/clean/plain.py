@@ -12,7 +12,7 @@ CLEAN = 0  # it now holds its finished ink
 FLAT = 1  # it is now bright on zero, but may be ruled, speckled or drawn with a hairline
 PHOTO = 2  # its background is not flat; it is unchanged
 BLANK = 3
-_TIGHT = 4  # it is flat, but so tightly cropped that either shade may be the ink
+TIGHT = 4  # it is flat and its dark side is now bright, but either side may be the ink
 
 COARSE = 64  # in an image of this side or less, no line is finer than the pen
 SLIVER = 12  # an image no wider than this may be one tightly cropped stroke
@@ -34,13 +34,6 @@ def lift_plain(pixels: np.ndarray, starts: np.ndarray, shapes: np.ndarray) -> np
     """Turn each flat-ground image in `pixels` to bright ink on zero, in place. Return the kinds."""
     kinds = np.empty(len(starts), np.uint8)
     _lift_all(pixels, starts, shapes, kinds)
-    for n in np.flatnonzero(kinds == _TIGHT).tolist():
-        from inkgraph.ink.clean.polarity import tight_ink_is_light  # imports OpenCV
-
-        darkness = pixels[starts[n] : starts[n] + shapes[n].prod()].reshape(shapes[n])
-        if tight_ink_is_light(darkness > darkness.max() // 2):
-            darkness[:] = darkness.max() - darkness
-        kinds[n] = FLAT
     return kinds
 
 
@@ -75,7 +68,7 @@ def _lift_all(
                 image[i] = image[i] * 255 // peak
             peak = 255
         kinds[n] = FLAT if _needs_care(image, height, width, peak // 2) else CLEAN
-        kinds[n] = _TIGHT if in_doubt else kinds[n]
+        kinds[n] = TIGHT if in_doubt else kinds[n]
 
 
 @inner_kernel

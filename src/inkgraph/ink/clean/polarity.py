@@ -22,29 +22,24 @@ _WRITTEN = 12  # grey levels that a stroke keeps in the coarse picture
 _UNSEEN = 16.0  # the cube of a difference that is too slight to be evidence
 
 
-def dark_on_light(grey: np.ndarray) -> np.ndarray:
-    """`grey`, inverted if it shows light ink on a dark ground."""
-    return cv2.bitwise_not(grey) if ink_is_light(grey) else grey
+def photo_vote(grey: np.ndarray) -> float:
+    """The log odds that the ink of a photo or scan is light, from six signs."""
+    return sum(map(mul, _WEIGHTS, _signs(grey))) - _DARK_LEAD
 
 
-def ink_is_light(grey: np.ndarray) -> bool:
-    """For a photo or scan: six signs vote."""
-    return sum(map(mul, _WEIGHTS, _signs(grey))) > _DARK_LEAD
-
-
-def tight_ink_is_light(dark: np.ndarray) -> bool:
-    """For a clean crop with no margin: ink has less of the rim, fewer pieces, and is thinner."""
+def tight_vote(dark: np.ndarray) -> float:
+    """The same for a clean, tight crop: ink has less of the rim, fewer pieces, and is thinner."""
     corners = dark[1:, 1:] ^ dark[1:, :-1] ^ dark[:-1, 1:] ^ dark[:-1, :-1]
     if np.count_nonzero(corners) <= min(_CORNERS, sum(dark.shape) // 4):
         # Between the bars of = or [ lie other bars, but only the symbol's reach all four sides.
         for ink, most in ((dark, _MOST_DARK), (~dark, _MOST_LIGHT)):
             if ink.mean() < most and all(side.any() for side in _sides(ink)):
-                return ink is not dark
+                return -1 if ink is dark else 1
     masks = [np.pad(mask, 1).view(np.uint8) for mask in (dark, ~dark)]
     rim = np.concatenate(_sides(dark)).mean()
     breadths = [1 + cv2.distanceTransform(mask, cv2.DIST_L2, 3).max() for mask in masks]
     signs = rim - 0.5, _pieces(dark), math.log(breadths[0] / breadths[1])
-    return bool(sum(map(mul, _TIGHT_WEIGHTS, signs)) > _TIGHT_DARK_LEAD)
+    return float(sum(map(mul, _TIGHT_WEIGHTS, signs)) - _TIGHT_DARK_LEAD)
 
 
 def _sides(image: np.ndarray) -> list[np.ndarray]:

@@ -5,7 +5,6 @@ import numpy as np
 
 from inkgraph.ink.clean.light import ink_depth
 from inkgraph.ink.clean.plain import COARSE
-from inkgraph.ink.clean.polarity import dark_on_light
 from inkgraph.ink.clean.ruling import remove_coarse_ruling, remove_ruling
 from inkgraph.ink.marks import Marks, bounds, even_shade, find_writing, gaps, speckle
 from inkgraph.ink.morphology import disc, grow, pen_width, square
@@ -13,9 +12,9 @@ from inkgraph.ink.morphology import disc, grow, pen_width, square
 _ACCENT_GAP = 0.4  # symbol sizes
 
 
-def ink_of_photo(grey: np.ndarray) -> np.ndarray:
-    """Bright ink on zero from a photo or scan. All zero if nothing is drawn."""
-    return thicken(isolate_symbol(dark_on_light(grey)), 48)
+def ink_of_photo(grey: np.ndarray, light: bool) -> np.ndarray:
+    """Bright ink on zero from a photo of dark or `light` ink. All zero if nothing is drawn."""
+    return thicken(isolate_symbol(~grey if light else grey), 48)
 
 
 def isolate_symbol(grey: np.ndarray) -> np.ndarray:

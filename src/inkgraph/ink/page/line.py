@@ -45,6 +45,13 @@ class Line:
         level = np.stack([x, across + np.interp(x, *self._top.T)], axis=-1)
         return mapped(self._matrix, level - 0.5) + 0.5
 
+    def from_page(self, points: ArrayLike) -> np.ndarray:
+        """The inverse of `to_page`."""
+        level = mapped(np.linalg.inv(self._matrix), np.asarray(points, float) - 0.5) + 0.5
+        x, y = np.moveaxis(level, -1, 0)
+        found = np.stack([x - self._top[0, 0], y - np.interp(x, *self._top.T)], axis=-1)
+        return found[..., ::-1] if self._column else found
+
     def box_of(self, box: ArrayLike) -> tuple[int, int, int, int]:
         """The box in the user's image around (left, top, right, bottom) of `ink`."""
         corners = self.to_page(corners_of(box))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
 from inkgraph.formats.folders import labelled_files, symbol_files
+from inkgraph.formats.layouts import layout_files
 from inkgraph.ink.drawing import Drawing, read_drawings
 from inkgraph.kernels import map_threads
 from inkgraph.model.recogniser import Recogniser, to_examples
@@ -21,8 +22,6 @@ from inkgraph.tasks.teach.labels import identity, label_named, with_examples
 if TYPE_CHECKING:
     from inkgraph.ink.page import Direction
     from inkgraph.read.align import Track
-
-HELPING_LINES = 60  # of those that a model holds, aligned again beside new ones
 
 
 def read_labelled(
@@ -60,23 +59,17 @@ def read_sources(
     n_jobs: int | None = None,
 ) -> list[Example]:
     """The examples in all that `learn` is given. Lines that `held` has are not taught again."""
-    from inkgraph.tasks.teach.lines import aligned_examples, has_transcripts, transcribed_lines
+    from inkgraph.tasks.teach.transcribed import is_transcribed, line_examples
 
-    texts = [source for source in sources if has_transcripts(source)]
+    texts = [source for source in sources if is_transcribed(source)]
     crops = [source for source in sources if source not in texts]
     examples = [example for source in crops for example in read_examples(source, n_jobs)]
     for source in filter(Path.is_dir, texts):
         if files := _beside_lines(source):
             examples += to_examples(*_read_files(files, n_jobs), n_jobs=n_jobs)
     if texts:
-        beside = list(dict.fromkeys(e.drawing.place.line for e in held.examples if e.drawing.place))
-        known = {(line.text, line.pixels.tobytes()) for line in beside}
-        found = transcribed_lines(texts, direction)
-        new = [line for line in found if (line.text, line.pixels.tobytes()) not in known]
-        if new or not found:
-            examples += to_examples(
-                *aligned_examples(new, beside[-HELPING_LINES:], track), n_jobs=n_jobs
-            )
+        lines = list(dict.fromkeys(e.drawing.place.line for e in held.examples if e.drawing.place))
+        examples += to_examples(*line_examples(texts, direction, lines, track), n_jobs=n_jobs)
     return examples
 
 
@@ -115,7 +108,7 @@ def _labelled_files(source: Path) -> Sequence[tuple[Path, str | None]]:
     if _has_labels(source):
         return [(source, None)]
     raise InkgraphError(
-        f"{source}: expected a folder, or a .csv, .ndjson or .inkml file. "
+        f"{source}: expected a folder, or a .csv, .xml, .ndjson or .inkml file. "
         "A sheet of symbols needs a transcript, or a label for each row"
     )
 
@@ -124,6 +117,8 @@ def _beside_lines(folder: Path) -> list[tuple[Path, str | None]]:
     """The crops in a folder of lines: those in subfolders that hold no transcripts."""
     from inkgraph.tasks.teach.lines import has_transcripts
 
+    if layout_files(folder):  # an export's subfolders hold pages and thumbnails
+        return []
     labels = [sub for sub in sorted(folder.iterdir()) if sub.is_dir() and sub.name[0] not in "._@$"]
     return [
         (file, unicodedata.normalize("NFC", label.name))

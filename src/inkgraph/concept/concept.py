@@ -16,6 +16,8 @@ from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.ink.drawing import Drawing
 from inkgraph.match.matcher import Manner, Templates
 
+INFERRED = "inferred"  # the style of an example whose label is the model's own guess
+
 
 @dataclass(frozen=True, eq=False)
 class Example:
@@ -29,6 +31,11 @@ class Example:
     @property
     def name(self) -> str:
         return self.drawing.name
+
+    @property
+    def inferred(self) -> bool:
+        """Whether it came with no label, so that `label` is a guess."""
+        return self.style == INFERRED
 
     def viewed(self, outlined: bool) -> "Example":
         """This example with the graph of its silhouette, or of its strokes."""
@@ -109,6 +116,10 @@ class Concept:
         return self.examples[0].label
 
     @property
+    def inferred(self) -> bool:
+        return self.examples[0].inferred
+
+    @property
     def name(self) -> str:
         return f"{self.label}/{self.style}"
 
@@ -138,4 +149,5 @@ def to_templates(concepts: Sequence[Concept], class_of: Sequence[int]) -> Templa
         np.array(class_of, np.int64),
         tuple(concept.bounds for concept in concepts if concept.bounds is not None),
         tuple({c: concept.manner for c, concept in zip(class_of, concepts, strict=True)}.values()),
+        np.array([example.inferred for concept in concepts for example in concept.examples]),
     )

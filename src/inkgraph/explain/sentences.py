@@ -49,7 +49,8 @@ def manner_name(manner: Manner) -> str:
 
 def _compared_with(case: Case) -> str:
     count = len(case.concept.examples)
-    said = f"It was compared with concept {case.concept.name}, made from {count} example"
+    kind = "unlabelled " * case.concept.inferred
+    said = f"It was compared with concept {case.concept.name}, made from {count} {kind}example"
     said += "s" * (count > 1)
     if case.example:
         said += f", and with the nearest of them{case.example.name and ', '}{case.example.name}"

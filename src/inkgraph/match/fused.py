@@ -19,6 +19,7 @@ MOST_DOUBT = 3.0
 # A class of many examples draws votes from any symbol, and the more the further it is from all.
 CROWDING, FEW = 0.4, 5
 OTHER_SIZE = 0.3  # the log of a ratio
+COPY = 0.9999  # the nearness of one drawing to itself
 REGIONS = 2  # the most that the edges' part of a cost is told as
 
 
@@ -52,9 +53,17 @@ class FusedMatcher:
         self, queries: Graphs, outlines: Graphs | None = None, *, barred: np.ndarray | None = None
     ) -> tuple[Question, Testimony]:
         """What the graphs are asked, once the other witnesses have spoken."""
-        said = self.testify(queries.grey(), barred)
+        said, with_concepts = self.testify(queries.grey(), barred), barred is None
+        if barred is None and self.templates.inferred is not None:
+            # A guess is no evidence for itself, so a symbol is judged without its own.
+            copies = np.flatnonzero(self.templates.inferred[said.nearest] & (said.nearness > COPY))
+            barred = np.full(len(said.nearest), -1)
+            barred[copies] = said.nearest[copies]
+            again = self.testify(queries.grey().take(copies), barred[copies])
+            for column, values in zip(said, again, strict=True):
+                column[copies] = values
         doubts = self._doubts(said, queries) + self.directions.doubts(queries)
-        return Question(queries, outlines, doubts, barred), said
+        return Question(queries, outlines, doubts, barred, with_concepts), said
 
     def rank(
         self, queries: Graphs, outlines: Graphs | None = None, *, barred: np.ndarray | None = None
@@ -67,9 +76,9 @@ class FusedMatcher:
 
     def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
         queries = Graphs.join([query])
-        said = self.testify(queries.grey())
+        asked, said = self.question(queries, Graphs.join([outline]) if outline else None)
         by_edges, by_pen = self._doubts(said, queries), self.directions.doubts(queries)
-        path = self.elastic.edit_path(query, class_, outline, doubts=by_edges + by_pen)
+        path = self.elastic.edit_path(asked, class_)
         edges, pen = float(by_edges[0, class_]), float(by_pen[0, class_])
         raised = max(0.0, path.cost - sum(edit.cost for edit in path.edits))
         seen = outline if outline and self.templates.manners[class_].outlined else query
@@ -85,10 +94,12 @@ class FusedMatcher:
 
     def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
         """(spots, 3): x and y in the graph, and the log of the factor that each is worth."""
-        grey = Graphs.join([query]).grey()
-        spots = self.edges.evidence(grey, *self.families[[favoured, other]])
+        asked, said = self.question(Graphs.join([query]))
+        barred = -1 if asked.barred is None else int(asked.barred[0])
+        spots = self.edges.evidence(
+            asked.graphs.grey(), self.families[favoured], self.families[other], barred
+        )
         places = (spots[:, :2] - query.frame[:RADIUS]) / query.frame[RADIUS]
-        said = self.testify(grey)
         handicaps = self._handicaps(said)[0]
         amounts = spots[:, 2] - (handicaps[favoured] - handicaps[other]) / len(spots)
         return np.column_stack([places, _weights(said) * amounts])

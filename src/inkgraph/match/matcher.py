@@ -87,6 +87,7 @@ class Templates(NamedTuple):
     class_of: np.ndarray  # of each concept
     bounds: tuple[np.ndarray, ...] = ()  # each concept's ranges, for a matcher that reads them
     manners: tuple[Manner, ...] = ()  # of each class, for a matcher that can turn a query
+    inferred: np.ndarray | None = None  # of each example: whether its class is only a guess
 
     @property
     def classes(self) -> np.ndarray:
@@ -94,7 +95,9 @@ class Templates(NamedTuple):
         return self.class_of[self.concept_of]
 
     def concepts_alone(self) -> "Templates":
-        return self._replace(examples=self.concepts, concept_of=np.arange(len(self.class_of)))
+        return self._replace(
+            examples=self.concepts, concept_of=np.arange(len(self.class_of)), inferred=None
+        )
 
     def examples_alone(self) -> "Templates":
         each = np.arange(len(self.concept_of))

@@ -18,7 +18,7 @@ from inkgraph.ink.drawing import Source, as_sources
 from inkgraph.match.matcher import Choice
 from inkgraph.model.file import read_model, write_model
 from inkgraph.model.method import Settings
-from inkgraph.model.recogniser import Recogniser, check_labels, to_examples
+from inkgraph.model.recogniser import Recogniser, check_labels, to_examples, to_unlabelled
 
 
 class ConceptClassifier(ClassifierMixin, BaseEstimator):
@@ -45,7 +45,7 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
     concepts_ : list of Concept
         Class by class, one for each writing style.
     examples_ : list of Example
-        In the order taught.
+        In the order taught, and then any that are `inferred`.
 
     Examples
     --------
@@ -68,9 +68,15 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
         self.mirror = mirror
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, styles: Sequence[str | None] | None = None) -> Self:
-        """Learn from these examples alone. `styles` may name each one's writing style."""
-        self._teach(Recogniser(self._settings()), X, y, styles)
+    def fit(
+        self, X: Any, y: Any, styles: Sequence[str | None] | None = None, *, unlabelled: Any = ()
+    ) -> Self:
+        """Learn from these examples alone. `styles` may name each one's writing style.
+
+        `unlabelled` are more images of the same writing. The model labels them itself, and keeps
+        them as examples that are marked `inferred`.
+        """
+        self._teach(Recogniser(self._settings()), X, y, styles, unlabelled)
         self._announced: set[Any] = set()
         return self
 
@@ -92,16 +98,20 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
         self._announced = announced
         return self
 
-    def forget(self, label: Any = None, *, examples: Iterable[int | str] = ()) -> Self:
+    def forget(
+        self, label: Any = None, *, examples: Iterable[int | str] = (), inferred: bool = False
+    ) -> Self:
         """Remove a class or a list of classes, or `examples` by their index or file name.
 
+        `inferred` removes all that was learned from unlabelled images.
         The model is then as if they had never been taught.
         """
         model = self.as_recogniser()
         announced: set[Any] = getattr(self, "_announced", set())
         taught = (it for it in _as_list(label) if it in model.labels or it not in announced)
-        gone = {e for it in taught for e in _with_label(model.examples, it)}
+        gone = {e for it in taught for e in _with_label(model.taught.examples, it)}
         gone |= {e for it in _as_list(examples) for e in _with_index_or_name(model.examples, it)}
+        gone |= {example for example in model.examples if inferred and example.inferred}
         self.recogniser_ = model.with_examples(e for e in model.examples if e not in gone)
         self._announced = announced.difference(_as_list(label))
         return self
@@ -169,12 +179,17 @@ class ConceptClassifier(ClassifierMixin, BaseEstimator):
     def _settings(self) -> Settings:
         return Settings(*map(_plain, (self.method, self.rotate, self.mirror))).checked()
 
-    def _teach(self, model: Recogniser, X: Any, y: Any, styles: Sequence[Any] | None) -> Self:
+    def _teach(
+        self, model: Recogniser, X: Any, y: Any, styles: Sequence[Any] | None, unlabelled: Any = ()
+    ) -> Self:
         sources, (labels, label_type) = as_sources(X), _as_labels(y)
         if not len(sources):
             raise InkgraphError("there are no images to learn from")
         names = None if styles is None else [None if s is None else str(s) for s in styles]
         examples = to_examples(sources, labels, names, self._threads())
+        examples += to_unlabelled(
+            as_sources(() if unlabelled is None else unlabelled), self._threads()
+        )
         same_type = not model.examples or model.label_type == label_type
         model = model.with_examples([*model.examples, *examples])
         self.recogniser_ = replace(model, label_type=label_type if same_type else None)

@@ -22,6 +22,16 @@ def probabilities(ranking: Ranking, strangeness: np.ndarray) -> np.ndarray:
     return odds / odds.sum(axis=1, keepdims=True)
 
 
+def tempered(chances: np.ndarray, by_taught: np.ndarray) -> np.ndarray:
+    """Guessed labels agree with each other even when wrong, so the taught have half the say.
+
+    The most probable class stays so.
+    """
+    mean, winners = (chances + by_taught) / 2, (np.arange(len(chances)), chances.argmax(axis=1))
+    mean[winners] = mean.max(axis=1) + 1e-9
+    return mean / mean.sum(axis=1, keepdims=True)
+
+
 def every_cost(ranking: Ranking) -> np.ndarray:
     """A class that missed the shortlist is judged by its hint, beside the last that made it."""
     costed, rows = np.isfinite(ranking.costs), np.arange(len(ranking.costs))

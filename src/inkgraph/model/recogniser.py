@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from inkgraph.concept.concept import Concept, Example
+from inkgraph.concept.concept import INFERRED, Concept, Example
 from inkgraph.concept.manner import shared
 from inkgraph.errors import ImageError, InkgraphError
 from inkgraph.explain.case import Case
 from inkgraph.explain.decision import Alternative, Decision
 from inkgraph.explain.explanation import Explanation
+from inkgraph.formats.images import naming
 from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import graphs_of_inks, to_graphs
 from inkgraph.graph.graph import Graph, Graphs
@@ -26,6 +27,7 @@ from inkgraph.match.edges.witness import Testimony
 from inkgraph.match.matcher import Matcher, Ranking
 from inkgraph.model import confidence
 from inkgraph.model.familiarity import Familiarity
+from inkgraph.model.infer import infer
 from inkgraph.model.method import METHODS, Settings
 from inkgraph.model.views import silhouettes
 
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 CHUNK = 256  # images that go through the pipeline together: few enough to stay in the cache
+MOST_UNLABELLED = 5000  # more would slow every answer, and add little
 MENDABLE = 3.0  # no gap accounts for more strangeness than this
 
 
@@ -77,11 +80,16 @@ class Recogniser:
 
     @cached_property
     def familiarity(self) -> Familiarity:
+        """By the taught examples alone, or a kind that nobody taught would vouch for itself."""
+        if self.taught is not self:
+            return self.taught.familiarity
         return Familiarity(self.concepts, self.matcher)
 
     @cached_property
     def hand(self) -> "Hand | None":
         """How the writing runs on, if most of the examples came from transcribed lines."""
+        if self.taught is not self:
+            return self.taught.hand
         drawings = [example.drawing for example in self.examples]
         if 2 * sum(drawing.place is not None for drawing in drawings) <= len(drawings):
             return None
@@ -89,9 +97,32 @@ class Recogniser:
 
         return Hand(drawings, [example.label for example in self.examples])
 
+    @property
+    def taught(self) -> "Recogniser":
+        """The model without what it inferred."""
+        return self._without_inferred if self.examples and self.examples[-1].inferred else self
+
+    @cached_property
+    def _without_inferred(self) -> "Recogniser":
+        examples = tuple(example for example in self.examples if not example.inferred)
+        concepts = tuple(concept for concept in self.concepts if not concept.inferred)
+        return replace(self, examples=examples, concepts=concepts)
+
     def with_examples(self, examples: Iterable[Example]) -> "Recogniser":
-        """The model of these examples. Only the classes whose examples differ are rebuilt."""
-        examples, method = tuple(examples), METHODS[self.settings.method]
+        """The model of these examples. Only the classes whose examples differ are rebuilt.
+
+        Those that are `inferred` go last, and are labelled afresh from the others.
+        """
+        examples = tuple(examples)
+        model = self.taught._with_taught(tuple(e for e in examples if not e.inferred))
+        unlabelled = [example for example in examples if example.inferred]
+        if not (unlabelled and model.examples):
+            return model
+        guesses, concepts = infer(model.concepts, model.matcher, METHODS[self.settings.method], unlabelled)
+        return replace(model, examples=model.examples + guesses, concepts=concepts)
+
+    def _with_taught(self, examples: tuple[Example, ...]) -> "Recogniser":
+        method = METHODS[self.settings.method]
         given = _by_label(examples)
         check_labels(given)
         outlined = silhouettes(dict(sorted(given.items()))) if method.match.turns else set()
@@ -206,8 +237,11 @@ class Recogniser:
 
     def _judge(self, seen: _Seen) -> tuple[Ranking, Judgement]:
         ranking = self.matcher.rank(*seen.views)
-        strangeness = self.familiarity.strangeness(ranking, seen.views)
+        by_taught = ranking if self.taught is self else self.taught.matcher.rank(*seen.views)
+        strangeness = self.familiarity.strangeness(by_taught, seen.views)
         chances = confidence.probabilities(ranking, strangeness)
+        if by_taught is not ranking:
+            chances = confidence.tempered(chances, confidence.probabilities(by_taught, strangeness))
         return ranking, Judgement(confidence.every_cost(ranking), chances, strangeness)
 
     def _known(self, seen: _Seen, ranking: Ranking, strangeness: np.ndarray) -> np.ndarray:
@@ -240,6 +274,14 @@ class Recogniser:
         return Case(
             self.labels[class_], path.cost, edits, concept, example, path.degrees, path.mirrored
         )
+
+
+def to_unlabelled(sources: Sequence[Source], n_jobs: int | None = None) -> list[Example]:
+    """Read images for `with_examples` to label: all of them, or an even sample of very many."""
+    count = min(len(sources), MOST_UNLABELLED)
+    sample = [sources[i * len(sources) // count] for i in range(count)]
+    with naming("among the unlabelled"):
+        return to_examples(sample, [None] * count, [INFERRED] * count, n_jobs)
 
 
 def check_labels(labels: Iterable[Hashable]) -> None:

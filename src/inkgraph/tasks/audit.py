@@ -111,7 +111,7 @@ class Audit:
 
 def audit(model: Model, n_jobs: int | None = None) -> Audit:
     """Find likely wrong labels, duplicates, classes that are too alike and those that need more."""
-    near = Neighbours(recogniser_of(model), n_jobs)
+    near = Neighbours(recogniser_of(model).taught, n_jobs)
     suspects, misread = _suspects(near)
     sound = np.setdiff1d(np.arange(len(near.labels)), [suspect.example for suspect in suspects])
     return Audit(

@@ -69,7 +69,17 @@ class EdgeWitness:
             said.nearness[rows], said.nearest[rows] = cosines[:, 0], self.origins[near[:, 0]]
         return said
 
-    def evidence(self, query: Patches, favoured: int, other: int) -> np.ndarray:
+    def neighbours(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each example's nearest others, and its cosines with them."""
+        each, found = np.arange(len(self.seen)), []
+        for rows in np.array_split(each, -(-(len(each) ** 2) // MOST_COSINES)):
+            cosines = products(self.seen[rows], self.seen)
+            cosines[np.arange(len(rows)), rows] = -np.inf
+            near = local.nearest(cosines, each, min(count, len(each) - 1))
+            found.append((near, np.take_along_axis(cosines, near, axis=1)))
+        return np.vstack([near for near, _ in found]), np.vstack([values for _, values in found])
+
+    def evidence(self, query: Patches, favoured: int, other: int, barred: int = -1) -> np.ndarray:
         """(spots, 3): x and y in one query's ink, and how much each spot favours one class.
 
         The amounts add up to the gap between the two classes' votes.
@@ -77,7 +87,8 @@ class EdgeWitness:
         maps = edge_maps(query.pixels)
         whitened, length = self._whitened(maps)
         cosines = self._cosines(whitened)
-        near = self._nearest(cosines)
+        cosines[0, self.origins == barred] = -np.inf
+        near = self._nearest(cosines, barred >= 0)
         sides = 1.0 * (self.classes[near] == favoured) - (self.classes[near] == other)
         pulls, cosines = local.solve(self.seen, near, sides)[0], cosines[0, near[0]].astype(float)
         # The kernel is its value at 0, which all spots share, plus a slope times the cosine.

@@ -38,7 +38,8 @@ class Question(NamedTuple):
     # From other witnesses, (queries, classes): the log of a factor for the cost of the ink.
     # Traits are spared, as those witnesses may be blind to them.
     doubts: np.ndarray | None = None
-    barred: np.ndarray | None = None  # an example for each query to leave out, with all concepts
+    barred: np.ndarray | None = None  # for each query, an example that it may not match, or -1
+    with_concepts: bool = True
     allowed: np.ndarray | None = None  # (queries, classes): those that it may match
 
     def view(self, outlined: bool) -> Graphs:
@@ -106,12 +107,14 @@ class ElasticMatcher:
 
     def finalists(self, asked: Question) -> Finalists:
         """Glance at every example, align the likely ones one way, and finish the close calls."""
-        return self._finish(*self._first_pass(asked), with_concepts=asked.barred is None)
+        return self._finish(*self._first_pass(asked), asked.with_concepts)
 
     def winners(self, asked: Question) -> np.ndarray:
         """The winners of `finalists`, without finishing the costs of those that are sure."""
         pairs, shapes, sure, hints = self._first_pass(asked)
-        close = self._finish(pairs.take(sure[pairs.query] < 0), shapes, sure, hints)
+        close = self._finish(
+            pairs.take(sure[pairs.query] < 0), shapes, sure, hints, asked.with_concepts
+        )
         return np.where(sure < 0, self.ranking(close).winners(), sure)
 
     def _first_pass(self, asked: Question) -> tuple[_Candidates, Shapes, np.ndarray, np.ndarray]:
@@ -139,7 +142,7 @@ class ElasticMatcher:
         shapes: Shapes,
         sure: np.ndarray,
         hints: np.ndarray,
-        with_concepts: bool = True,
+        with_concepts: bool,
     ) -> Finalists:
         backward = warp_costs(shapes, pairs.shape, self.examples, pairs.example, WARP)
         pairs = pairs._replace(ink=(pairs.ink + backward) / 2)
@@ -154,22 +157,13 @@ class ElasticMatcher:
         pairs = pairs.take(kept)
         return Finalists(pairs.query, pairs.class_, pairs.example, pairs.pose, costs[kept], hints)
 
-    def edit_path(
-        self,
-        query: Graph,
-        class_: int,
-        outline: Graph | None = None,
-        *,
-        doubts: np.ndarray | None = None,
-    ) -> EditPath:
-        """The cost includes any doubt, and the edits leave that part to its witness."""
-        asked = Question(Graphs.join([query]), Graphs.join([outline]) if outline else None, doubts)
+    def edit_path(self, asked: Question, class_: int) -> EditPath:
+        """For one query. The cost includes any doubt, and the edits leave that to its witness."""
         found = self.finalists(asked)
         if class_ not in found.classes:
-            found = self.finalists(
-                asked._replace(allowed=np.arange(len(self.poses.costs))[None] == class_)
-            )
-        query = outline if outline and self.templates.manners[class_].outlined else query
+            alone = np.arange(len(self.poses.costs))[None] == class_
+            found = self.finalists(asked._replace(allowed=alone))
+        query = asked.view(self.templates.manners[class_].outlined).graph(0)
         row = found.classes.tolist().index(class_)
         example, pose = int(found.examples[row]), int(found.poses[row])
         concept = int(self.templates.concept_of[example])

@@ -1,0 +1,113 @@
+"""Labels for the symbols that nobody labelled, from the chains of near neighbours among them.
+
+Nothing here assumes that the classes are of equal size.
+"""
+
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
+
+import numpy as np
+
+from inkgraph.concept.concept import INFERRED, Concept, Example, views_of
+from inkgraph.errors import InkgraphError
+from inkgraph.graph.graph import Graphs
+from inkgraph.match.edges.witness import EdgeWitness
+from inkgraph.match.elastic.pairwise import elastic_costs
+from inkgraph.match.fused import FusedMatcher
+from inkgraph.match.matcher import Matcher
+from inkgraph.model.confidence import every_cost
+from inkgraph.model.method import Method
+
+LEAST_A_CLASS = 4  # with fewer, a symbol's nearest neighbours are of other classes
+CHUNK = 256
+CANDIDATES, NEIGHBOURS = 20, 12  # chosen by their edges, and kept after their graphs are matched
+EDGES = 3.0  # what a cosine is worth, beside the log of an elastic cost
+ONE_WAY = 0.1  # the weight of a tie that is not returned
+SHARPNESS = 4.0  # of the first beliefs
+SPREAD, STEPS = 0.97, 60  # the share of a belief that comes from the neighbours
+OWN = 0.8  # how much a symbol's own costs count in the end
+GREED = 0.15  # a class's beliefs are divided by this power of their sum
+
+
+def infer(
+    concepts: Sequence[Concept], matcher: Matcher, method: Method, unlabelled: Sequence[Example]
+) -> tuple[tuple[Example, ...], tuple[Concept, ...]]:
+    """The examples with guessed labels, and the taught `concepts` with theirs, class by class."""
+    if not isinstance(matcher, FusedMatcher):
+        raise InkgraphError("this method cannot learn from unlabelled symbols: use the default one")
+    manners = {concept.label: concept.manner for concept in concepts}
+    if len(unlabelled) < (least := LEAST_A_CLASS * len(manners)):
+        warnings.warn(
+            f"the {len(unlabelled)} unlabelled symbols are left out: with {len(manners)} "
+            f"classes, fewer than {least} would mislead more than they help",
+            stacklevel=2,
+        )
+        return (), tuple(concepts)
+    labels, taught = list(manners), [e for concept in concepts for e in concept.examples]
+    guesses, members = [], defaultdict(list)
+    for example, class_ in zip(unlabelled, _guess(matcher, taught, unlabelled), strict=True):
+        label = labels[class_]
+        guesses.append(replace(example, label=label).viewed(manners[label].outlined))
+        members[label].append(guesses[-1])
+    more = [
+        replace(Concept.of(f"{INFERRED} {number}", style, method.folding), manner=manners[label])
+        for label, examples in members.items()
+        for number, style in enumerate(method.support.styles(examples), 1)
+    ]
+    return tuple(guesses), tuple(sorted([*concepts, *more], key=lambda concept: concept.label))
+
+
+def _guess(matcher: FusedMatcher, taught: Sequence[Example], unlabelled: Sequence[Example]) -> np.ndarray:
+    """The class of each unlabelled example. `taught` are the matcher's examples, in its order."""
+    manners = matcher.templates.manners
+    silhouettes = any(manner.outlined for manner in manners)
+    chunks = (
+        views_of(unlabelled[i : i + CHUNK], silhouettes) for i in range(0, len(unlabelled), CHUNK)
+    )
+    costs = np.vstack([every_cost(matcher.rank(*views)) for views in chunks])
+    guesses = costs.argmin(axis=1)
+    # Neighbours are compared upright and by their strokes, which says little of any other class.
+    plain = np.array([not any(manner) for manner in manners])[guesses]
+    if plain.any():
+        examples = [*taught, *compress(unlabelled, plain)]
+        guesses[plain] = _spread(
+            views_of(examples, False)[0], matcher.templates.classes, costs[plain]
+        )
+    return guesses
+
+
+def _spread(graphs: Graphs, taught: np.ndarray, costs: np.ndarray) -> np.ndarray:
+    """The class of each graph after the first `taught`, from its `costs` and its neighbours'."""
+    from scipy import sparse
+
+    count, scores = (
+        len(graphs.traits),
+        np.log(costs.min(axis=1, keepdims=True) + 1e-3) - np.log(costs + 1e-3),
+    )
+    near, ties = _ties(graphs, np.r_[taught, costs.argmin(axis=1)])
+    rows = np.arange(count).repeat(near.shape[1])
+    links = sparse.csr_array((ties.ravel(), (rows, near.ravel())), (count, count))
+    links = (links * links.T).sqrt() + ONE_WAY * (links + links.T)
+    links = (sparse.diags_array(1 / links.sum(axis=1)) @ links).tocsr()[len(taught) :]
+    first = np.exp(SHARPNESS * scores)
+    first /= first.sum(axis=1, keepdims=True)
+    beliefs = np.vstack([taught[:, None] == np.arange(costs.shape[1]), first])
+    for _ in range(STEPS):
+        beliefs[len(taught) :] = SPREAD * (links @ beliefs) + (1 - SPREAD) * first
+    beliefs = beliefs[len(taught) :]
+    return (np.log(beliefs / (beliefs.sum(axis=0) + 1) ** GREED + 1e-3) + OWN * scores).argmax(
+        axis=1
+    )
+
+
+def _ties(graphs: Graphs, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each graph's nearest others by both witnesses, and how strongly it is tied to each."""
+    near, cosines = EdgeWitness(graphs.grey(), guesses).neighbours(CANDIDATES)
+    costs = elastic_costs(graphs, np.arange(len(near))[:, None], near)
+    far = np.log(costs.clip(0) + 1e-3) - EDGES * cosines
+    kept = np.argsort(far, axis=1, kind="stable")[:, :NEIGHBOURS]
+    near, far = (np.take_along_axis(table, kept, axis=1) for table in (near, far))
+    return near, np.exp(far[:, :1] - far)

@@ -6,6 +6,8 @@ import drawn
 import joblib
 import numpy as np
 import pytest
+from PIL import Image
+from scipy.ndimage import grey_dilation
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
@@ -14,6 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 
 import inkgraph
 from inkgraph import ConceptClassifier, InkgraphError
+from inkgraph.ink.clean import to_inks
 from inkgraph.model import recogniser
 
 
@@ -162,3 +165,19 @@ def test_memory_is_linear_in_the_examples_of_a_class(other_digits):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 12 * peaks[1]
+
+
+def test_the_match_decides_a_doubtful_polarity(digit_model, other_digits):
+    fat = [Image.fromarray(grey_dilation(image, 2) > 100) for image in other_digits[0]]
+    crops = [
+        np.array(image.crop(image.getbbox()).convert("L")).repeat(2, 0).repeat(2, 1)
+        for image in fat
+    ]
+    negatives = {}
+    voted = to_inks(crops, 0, negatives)
+    rows = list(negatives)
+    by_vote = digit_model.recogniser_.judge_inks(voted).costs.argmin(axis=1)[rows]
+    by_match, labels = digit_model.predict([crops[i] for i in rows]), other_digits[1][rows]
+    assert np.sum(by_match == labels) >= np.sum(by_vote == labels) + 3
+    turned = rows[np.flatnonzero(by_match != by_vote)[0]]
+    assert np.array_equal(digit_model.explain(crops[turned]).ink, negatives[turned])

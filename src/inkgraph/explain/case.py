@@ -42,5 +42,6 @@ class Reasons(Decision):
     winner: Case = field(repr=False)
     runner_up: Case | None = field(repr=False)
     drawing: Drawing = field(repr=False)
+    ink: np.ndarray = field(repr=False, compare=False)
     graph: Graph = field(repr=False)
     edges: np.ndarray = field(repr=False, compare=False)

@@ -22,8 +22,8 @@ class Explanation(Reasons):
     ----------
     winner, runner_up
         The case for the label, and for the next best or the one asked about (None with one class).
-    drawing, graph
-        The query as it was given, and as it was understood.
+    drawing, ink, graph
+        The query as it was given, as it was cleaned, and as it was understood.
     edges : (spots, 3)
         x and y in the graph, and how much the edges of the grey ink there favour the winner over
         the runner-up: the log of a cost ratio, negative where they favour the runner-up.

@@ -7,7 +7,6 @@ from inkgraph.concept.ranges import Range
 from inkgraph.explain import pictures
 from inkgraph.explain.formation import formation
 from inkgraph.explain.sentences import manner_name
-from inkgraph.ink.clean import to_ink
 
 if TYPE_CHECKING:
     import jinja2
@@ -37,7 +36,7 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals.update(formation=formation, pictures=pictures, to_ink=to_ink)
+    environment.globals.update(formation=formation, pictures=pictures)
     environment.filters["attribute_text"] = attribute_text
     environment.filters["manner_name"] = manner_name
     return environment

@@ -60,7 +60,9 @@ def infer(
     return tuple(guesses), tuple(sorted([*concepts, *more], key=lambda concept: concept.label))
 
 
-def _guess(matcher: FusedMatcher, taught: Sequence[Example], unlabelled: Sequence[Example]) -> np.ndarray:
+def _guess(
+    matcher: FusedMatcher, taught: Sequence[Example], unlabelled: Sequence[Example]
+) -> np.ndarray:
     """The class of each unlabelled example. `taught` are the matcher's examples, in its order."""
     manners = matcher.templates.manners
     silhouettes = any(manner.outlined for manner in manners)

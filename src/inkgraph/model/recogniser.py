@@ -1,6 +1,7 @@
 """Everything that has been taught, and the answers that follow from it."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -38,6 +39,7 @@ Answer = TypeVar("Answer")
 
 CHUNK = 256  # images that go through the pipeline together: few enough to stay in the cache
 MOST_UNLABELLED = 5000  # more would slow every answer, and add little
+NEGATIVE = 0.7  # the other polarity is taken if it leaves this share of the strangeness
 MENDABLE = 3.0  # no gap accounts for more strangeness than this
 
 
@@ -118,7 +120,9 @@ class Recogniser:
         unlabelled = [example for example in examples if example.inferred]
         if not (unlabelled and model.examples):
             return model
-        guesses, concepts = infer(model.concepts, model.matcher, METHODS[self.settings.method], unlabelled)
+        guesses, concepts = infer(
+            model.concepts, model.matcher, METHODS[self.settings.method], unlabelled
+        )
         return replace(model, examples=model.examples + guesses, concepts=concepts)
 
     def _with_taught(self, examples: tuple[Example, ...]) -> "Recogniser":
@@ -188,7 +192,7 @@ class Recogniser:
         if against is not None and against not in self.labels:
             raise InkgraphError(f"the model has no label {against!r}")
         drawing = as_drawing(source)
-        looked = self._see(to_inks([drawing]), [drawing])
+        looked = self._look([drawing])
         (decision,) = self._decide(looked)
         seen = [graphs.graph(0) for graphs in looked.views]
         rivals = (against, *(alternative.label for alternative in decision.alternatives))
@@ -206,6 +210,7 @@ class Recogniser:
             winner=winner,
             runner_up=other,
             drawing=drawing,
+            ink=looked.inks.image(0),
             graph=graph,
             edges=spots,
         )
@@ -217,6 +222,19 @@ class Recogniser:
     def _prepare(self) -> Matcher:
         """Build the matcher once, before any threads race to."""
         return self.matcher
+
+    def _look(self, sources: Sequence[Source], first: int = 0) -> _Seen:
+        """Where ink and paper are hard to tell apart, the match decides which is which."""
+        negatives: dict[int, np.ndarray] = {}
+        inks = to_inks(sources, first, negatives)
+        for i, negative in negatives.items():
+            with suppress(ImageError):  # one of the two may be too intricate
+                voted, other = self._judge(self._see(Inks.of([inks.image(i), negative])))[
+                    1
+                ].strangeness
+                if other < min(1, NEGATIVE * voted):
+                    inks.image(i)[:] = negative
+        return self._see(inks, sources, first)
 
     def _see(self, inks: Inks, sources: Sequence[Source] = (), first: int = 0) -> _Seen:
         views = (False, True) if self.has_silhouettes else (False,)
@@ -231,7 +249,7 @@ class Recogniser:
         self._prepare()
 
         def answer_chunk(chunk: Sequence[Source], first: int) -> Answer:
-            return answer(self._see(to_inks(chunk, first), chunk, first))
+            return answer(self._look(chunk, first))
 
         return _map_chunks(answer_chunk, sources, n_jobs)
 
@@ -250,7 +268,7 @@ class Recogniser:
         broken = seen.views[0].traits[:, g.ENDS] >= 2
         if len(rows := np.flatnonzero(~known & broken & (strangeness < MENDABLE))):
             inks = [mended(seen.inks.image(i), seen.views[0].graph(i)) for i in rows.tolist()]
-            again, judged = self._judge(self._see(_joined(inks)))
+            again, judged = self._judge(self._see(Inks.of(inks)))
             known[rows] = (judged.strangeness < 1) & (again.winners() == winners[rows])
         return known
 
@@ -321,11 +339,6 @@ def _map_chunks(
     size = max(1, min(CHUNK, -(-len(sources) // thread_count(n_jobs))))
     firsts = range(0, len(sources), size)
     return map_threads(lambda i: function(sources[i : i + size], i), firsts, n_jobs)
-
-
-def _joined(images: Sequence[np.ndarray]) -> Inks:
-    starts = np.cumsum([0, *(image.size for image in images[:-1])])
-    return Inks(np.concatenate(images, axis=None), starts, np.array([i.shape for i in images]))
 
 
 def _by_label(items: Iterable[Any]) -> dict[Any, list[Any]]:

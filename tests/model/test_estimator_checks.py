@@ -22,8 +22,8 @@ def as_pictures(table):
 
 
 class RowClassifier(ConceptClassifier):
-    def _teach(self, model, X, y, styles):
-        return super()._teach(model, as_pictures(X), y, styles)
+    def _teach(self, model, X, y, *more):
+        return super()._teach(model, as_pictures(X), y, *more)
 
     def predict(self, X):
         return super().predict(as_pictures(X))

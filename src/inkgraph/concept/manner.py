@@ -15,7 +15,7 @@ from inkgraph.match.matcher import Choice, Freedom, Manner
 SAMPLE = 6  # examples that are compared, each with each
 # Two examples ask for a freedom if it leaves less than this share of their cost, less a slack.
 GAIN, SLACK = 0.55, 0.015
-ASKING = 0.5  # the share of the pairs that must ask: more than one odd example is in
+PLAIN_GAIN = 0.3  # which all must show, if they are too few to outvote one odd example
 SAME, CLASH_STEP = 0.975, 15  # the likeness at a glance of one shape, and the degrees between poses
 
 
@@ -30,7 +30,8 @@ def find_manner(examples: Sequence[Example], rotate: Choice, mirror: Choice) -> 
     plain, mirrored, turned, both = turned_costs(graphs, *np.triu_indices(len(spread), 1), tried)
 
     def asks(after: np.ndarray, before: np.ndarray) -> bool:
-        return bool(np.mean(after < GAIN * before - SLACK) >= ASKING)
+        most = np.sum(after < GAIN * before - SLACK) >= max(len(after) / 2, len(spread))
+        return bool(most or np.all(after < PLAIN_GAIN * before - SLACK))
 
     # A mirror image is often a turn too, so the smallest freedom that does as well is taken.
     for choice, costs in ((tried[1], mirrored), (tried[2], turned), (tried[3], both)):

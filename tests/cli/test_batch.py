@@ -168,7 +168,7 @@ def test_reading_pages_resumes_too(run, model, name):
     status, _, err = run("read", model, pages, "-o", out)
     assert (status, out.read_bytes()) == (1, whole)
     assert "1.png: not a PNG" in err
-    assert "1 of 10 files" in err
+    assert "1 of 10 pages" in err
 
 
 def test_one_image_needs_no_heavy_import(model):

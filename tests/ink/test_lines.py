@@ -150,7 +150,7 @@ def test_ink_that_is_in_no_line_is_reported():
     cover = np.pad(digits(40, 100, 9) | digits(40, 200, 9), ((0, 400), (0, 0)))
     page = Page(~draw(cover, [RING], (420, 280), 500, 3))
     assert [len(row) for row in page.rows] == [9, 9]
-    assert page.unread == [pytest.approx((468, 278, 872, 782), abs=3)]
+    assert page.unread() == [pytest.approx((468, 278, 872, 782), abs=3)]
 
 
 def test_a_black_block_hides_nothing():

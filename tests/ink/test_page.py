@@ -114,20 +114,6 @@ def test_a_neighbour_that_reaches_into_the_box_is_left_out():
     assert len(page.symbols) == 4
 
 
-@pytest.mark.parametrize("direction", ["ltr", "rtl"])
-def test_touching_symbols_get_a_cut_between_them(direction):
-    four = SYMBOLS["four"]
-    page = read(row_of((50, [RING]), (200, four), (251, [RING]), (420, [RING])), direction)
-    first, pair, last = page.symbols
-    assert page.cuts(first) == page.cuts(last) == []
-    wanted = [cover_of("four"), cover_of("ring")][:: 1 if direction == "ltr" else -1]
-    errors = [
-        max(mismatch(to_ink(part.drawing), cover) for part, cover in zip(cut, wanted, strict=True))
-        for cut in page.cuts(pair)
-    ]
-    assert min(errors) < 0.05
-
-
 def test_a_drawn_box_gives_the_symbol_in_it():
     page = read(row_of((50, [RING]), (130, SYMBOLS["divide"]), (210, [RING])))
     assert page.drawing_at((222, 150, 95, 50)) == page.symbols[1].drawing
@@ -147,7 +133,7 @@ def test_small_writing_on_a_large_page_is_read_in_detail():
     cover, _ = page_of(4, 12, size=28, pen=2)
     page = read(np.pad(~cover, 1400, constant_values=255))
     assert [len(row) for row in page.rows] == [12] * 4
-    assert np.median([max(symbol.ink.shape) for symbol in page.symbols]) >= 22
+    assert np.median([max(s.drawing.pixels.shape) for s in page.symbols]) >= 26
 
 
 @pytest.mark.parametrize("name", ["E", "hash", "divide"])

@@ -1,35 +1,43 @@
 """`inkgraph read` and `inkgraph group`."""
 
+import sys
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from inkgraph.cli import batch, options
-from inkgraph.cli.output import harmless
+from inkgraph.cli.output import harmless, say
 from inkgraph.errors import InkgraphError
 from inkgraph.files import check_output, write_output
 
 if TYPE_CHECKING:
+    from inkgraph.tasks.batch.inputs import Item
+    from inkgraph.tasks.batch.jobs import Outcome
     from inkgraph.tasks.batch.pages import Read
-    from inkgraph.tasks.pages.read import Reading
 
 
 class PageFormat(StrEnum):
     TEXT = "text"
     CSV = "csv"
     JSONL = "jsonl"
+    PAGE = "page"
+    ALTO = "alto"
 
-
-OVERLAY = "a page of readings"
 
 Pages = Annotated[list[Path], Argument(metavar="PAGE...", help="Photos or scans, or folders.")]
 
 
 def read(
     model: options.Model,
-    paths: Pages,
+    paths: Annotated[
+        list[Path],
+        Argument(metavar="PAGE...", help="Images, PDFs, PAGE or ALTO files, or folders."),
+    ],
     form: Annotated[PageFormat | None, Option("--format", show_default="text")] = None,
     unknown: Annotated[
         str | None, Option(metavar="MARK", help="In text, print this for an unknown symbol.")
@@ -37,38 +45,105 @@ def read(
     direction: options.TaughtDirection = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="A resumable file of results, or an .html page of reasons."),
+        Option(
+            "--output",
+            "-o",
+            help="A resumable file of results or folder of XML, or an .html page of reasons.",
+        ),
+    ] = None,
+    document: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Save the readings here. Corrections made in it stand."),
     ] = None,
     jobs: options.Jobs = -1,
     scheduler: batch.Scheduler = None,
 ) -> None:
-    """Read pages or lines: a line of text for each row, or a record with a box for each symbol."""
-    from inkgraph.tasks.batch.pages import Read
+    """Read pages or lines: as text, as a record with a box for each symbol, or as PAGE or ALTO."""
+    from inkgraph.tasks.batch.pages import XML_FORMATS, Read
 
+    suffix = output.suffix.lower() if output else ""
+    if form is None and suffix == ".xml":
+        raise InkgraphError(f"{output}: give --format page or --format alto")
     form = form or PageFormat(batch.format_of(output, PageFormat.TEXT))
-    job = Read(direction.value if direction else None, form is PageFormat.TEXT, unknown)
-    if not output or output.suffix.lower() != ".html":
-        batch.run(job, model, paths, form, output, jobs, scheduler)
-    elif scheduler:
-        raise InkgraphError("an .html page is made on this machine: leave out --scheduler")
+    job = Read(direction.value if direction else None, form.value, unknown, *_saved_in(document))
+    if output and suffix == ".html":
+        if scheduler or form in XML_FORMATS:
+            other = "--scheduler" if scheduler else f"--format {form}"
+            raise InkgraphError(f"an .html page is made on its own, here: leave out {other}")
+        _read_with_overlay(job, model, paths, output, jobs)
+    elif form in XML_FORMATS:
+        _read_as_xml(job, model, paths, output, jobs, scheduler)
     else:
-        _read_with_overlay(job, model, paths, form, output, jobs)
+        batch.run(job, model, paths, form, output, jobs, scheduler)
 
 
-def _read_with_overlay(
-    job: "Read", model: Path, paths: list[Path], form: str, output: Path, jobs: int
-) -> None:
+def _saved_in(document: Path | None) -> tuple[str, ...]:
+    if document is None:
+        return ()
+    from inkgraph.document import Document
+
+    return str(document.absolute()), Document(document).corrections()
+
+
+def _read_with_overlay(job: "Read", file: Path, paths: list[Path], output: Path, jobs: int) -> None:
     from inkgraph.model.file import read_model
-    from inkgraph.tasks.pages.overlay import overlay
+    from inkgraph.tasks.pages.overlay import writing_overlay
 
-    if not (files := list(job.items(paths))):
+    model, items = read_model(file), _some(job.items(paths))
+
+    def outcomes() -> Iterator["Outcome"]:
+        with writing_overlay(output) as add:
+            yield from (job.watched(model, [item], jobs, add) for item in items)
+
+    batch.report(job, job.form, outcomes())
+
+
+def _read_as_xml(
+    job: "Read",
+    file: Path,
+    paths: list[Path],
+    output: Path | None,
+    jobs: int,
+    scheduler: str | None,
+) -> None:
+    from inkgraph.model.file import encode_model, read_model
+    from inkgraph.tasks.batch.page_folder import KIND, PageFolder
+    from inkgraph.tasks.batch.results import digest
+
+    model, items = read_model(file), _some(job.items(paths))
+    work = partial(batch._work, job, model, jobs, scheduler)
+    if output and (output.suffix.lower() != ".xml" or output.is_dir()):
+        folder = PageFolder(output, paths, f"{digest(encode_model(model))} {job}")
+        batch.report(job, job.form, _counted(folder.fill(items, work)))
+        say(f"{output} is complete")
+        return
+    several = InkgraphError("each page is a file of its own: name a folder for them with -o")
+    if len(first := list(islice(items, 2))) > 1:
+        raise several
+    if output:
+        check_output(output, KIND)
+    ((_, outcome),) = work(iter(first))
+    batch.report(job, job.form, [outcome._replace(rows=[])])
+    if len(outcome.rows) > 1:
+        raise several
+    if output:
+        write_output(output, outcome.rows[0][-1], KIND)
+    else:
+        sys.stdout.buffer.write(outcome.rows[0][-1])
+
+
+def _some(items: Iterator["Item"]) -> Iterator["Item"]:
+    if not (first := next(items, None)):
         raise InkgraphError("no images were found there")
-    check_output(output, OVERLAY)
-    readings: list[Reading] = []
-    outcome = job.watched(read_model(model), files, jobs, readings.append)
-    if readings:
-        write_output(output, overlay(readings).encode(errors="backslashreplace"), OVERLAY)
-    batch.report(job, form, [outcome])
+    return chain([first], items)
+
+
+def _counted(outcomes: Iterable["Outcome"]) -> Iterator["Outcome"]:
+    done = 0
+    for outcome in outcomes:
+        yield outcome
+        if sys.stderr.isatty():
+            print(f"{(done := done + outcome.tried):,} done", end="\r", file=sys.stderr)
 
 
 def group(

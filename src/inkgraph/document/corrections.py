@@ -73,6 +73,13 @@ def reread(old: Page, new: Page) -> Page:
     return with_ids(replace(new, regions=(*filled, *_pictures(old, new))), first)
 
 
+def set_by_hand(line: Line) -> tuple[object, ...]:
+    """What a person has set on a line: all of it, or some glyphs and erasures, or nothing."""
+    if _is_settled(line):
+        return (line,)
+    return *line.erased, *(glyph for glyph in line.glyphs if glyph.by == "person")
+
+
 def _swapped(word: Word, old: Glyph, new: Glyph) -> Word:
     if old not in word.glyphs:
         return word
@@ -89,8 +96,7 @@ def _is_settled(line: Line) -> bool:
 
 
 def _is_held(line: Line) -> bool:
-    touched = bool(line.erased) or any(glyph.by == "person" for glyph in line.glyphs)
-    return _is_settled(line) or touched or line.placed_by != "model"
+    return bool(set_by_hand(line)) or line.placed_by != "model"
 
 
 def _is_twin(new: Line, old: Line) -> bool:

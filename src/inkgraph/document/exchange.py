@@ -1,7 +1,7 @@
 """Pages to and from PAGE and ALTO files, and to and from the lines that are found in an image."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import groupby, islice
 from pathlib import Path, PureWindowsPath
@@ -106,15 +106,15 @@ def _image_of(page: Page, path: Path) -> Path:
     )
 
 
-def layout_of(found: "ink.Page") -> Page:
-    """The regions and lines that were found in an image, one for each of its `lines`, unread."""
+def layout_of(found: "ink.Page", only: "Sequence[ink.Line] | None" = None) -> Page:
+    """The regions and lines that were found in an image, or `only` some of its lines, unread."""
     height, width = found.pixels.shape
 
     def whole(points: np.ndarray) -> Points:
         return tuple(map(tuple, np.rint(points).clip(0, (width, height)).astype(int).tolist()))
 
     regions = []
-    for _, group in groupby(found.lines, lambda line: line.region):
+    for _, group in groupby(found.lines if only is None else only, lambda line: line.region):
         lines = tuple(
             Line(outline=whole(one.outline), baseline=whole(one.baseline)) for one in group
         )

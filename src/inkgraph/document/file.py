@@ -1,5 +1,6 @@
 """The document file: an SQLite database that holds each page as JSON."""
 
+import hashlib
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from inkgraph.document.corrections import reread
+from inkgraph.document.corrections import reread, set_by_hand
 from inkgraph.document.data import Page, with_ids
 from inkgraph.errors import InkgraphError
 
@@ -42,6 +43,15 @@ class Document:
         """The saved page `number` of the file `image`, if there is one."""
         rows = self._rows(_LOAD, self._key(image), number)
         return self._decoded(rows[0][0]) if rows else None
+
+    def corrections(self) -> str:
+        """A digest of all that a person has set, which no reading changes."""
+        digest = hashlib.sha256()
+        for page in self:
+            for line in page.lines:
+                if parts := set_by_hand(line):
+                    digest.update(msgspec.json.encode((self._key(page.image), page.number, parts)))
+        return digest.hexdigest()
 
     def save_reading(self, page: Page) -> Page:
         """Save a new reading, less whatever a person has set otherwise. Returns what was saved."""

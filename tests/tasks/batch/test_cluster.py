@@ -64,6 +64,16 @@ def test_both_commands_give_what_they_give_locally(run, model, client, images):
         assert run(*command, "--scheduler", client.scheduler.address) == local
 
 
+def test_a_folder_of_xml_is_what_it_is_locally(run, model, client, images):
+    command = "read", model, batches.save_pages(Path("pages"), 5), "--format", "alto", "-o"
+    run(*command, "here", "-j", 1)
+    run(*command, "there", "--scheduler", client.scheduler.address, "--document", "book.inkgraph")
+    here, there = (
+        {f.name: f.read_bytes() for f in Path(it).glob("*.xml")} for it in ("here", "there")
+    )
+    assert (len(here), here) == (5, there)
+
+
 def test_each_worker_gets_the_model_once(run, model, client, images):
     command = ("classify", model, images, "--scheduler", client.scheduler.address)
     run(*command)

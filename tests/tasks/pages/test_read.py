@@ -5,7 +5,7 @@ from PIL import Image
 from sheets import LETTERS, save_tiff, sheet
 
 from inkgraph import ConceptClassifier, InkgraphError, read_page, read_pages, read_sheet
-from inkgraph.tasks.pages.overlay import overlay
+from inkgraph.tasks.pages import overlay
 
 TEXT = "LT+O=\nZIOLT\n=+TZI"
 
@@ -100,11 +100,34 @@ def test_a_patch_too_intricate_for_a_symbol_does_not_spoil_the_page(model):
     assert read_page(model, page).text(unknown="") == "LTO\nZ+L"
 
 
-def test_the_overlay_explains_every_symbol_and_keeps_labels_as_text():
-    model = ConceptClassifier().fit(*drawn.examples({"<b>": LETTERS["L"], "&": LETTERS["O"]}))
-    html = overlay([read_page(model, sheet("LOL"))])
+def overlay_of(path, *readings):
+    with overlay.writing_overlay(path) as add:
+        for reading in readings:
+            add(reading)
+    return path.read_text("utf-8")
+
+
+def test_the_overlay_explains_every_symbol_and_keeps_labels_as_text(tmp_path):
+    model = ConceptClassifier().fit(*drawn.examples({"<u>": LETTERS["L"], "&": LETTERS["O"]}))
+    html = overlay_of(tmp_path / "page.html", read_page(model, sheet("LOL")))
     assert html.count("<section popover") == html.count("This is “") == 3
-    assert "<b>" not in html
+    assert "<u>" not in html
+
+
+def test_a_long_overlay_boxes_everything_and_pictures_the_least_sure(model, tmp_path, monkeypatch):
+    for name, value in {"MOST_PICTURED": 2, "MOST_EXPLAINED": 3, "FEW": 1}.items():
+        monkeypatch.setattr(overlay, name, value)
+    reading = read_page(model, sheet("LTOZ+"))
+    html = overlay_of(tmp_path / "page.html", reading, reading)
+    assert [html.count(it) for it in ("<b>", "<section", 'alt="Its ink"')] == [10, 6, 2]
+
+
+def test_ink_that_no_symbol_took_is_shown(model, tmp_path):
+    reading = read_page(model, sheet("LTO"))
+    assert reading.unread == []
+    taken = reading.rows[0].pop(1)
+    assert reading.unread == [pytest.approx(taken.box, abs=2)]
+    assert overlay_of(tmp_path / "page.html", reading).count("Left unread") == 1
 
 
 def test_something_that_is_not_a_model_is_named():

@@ -1,4 +1,4 @@
-"""Rows where a PAGE or ALTO file says that they are."""
+"""The ink within given outlines, as a PAGE or ALTO file has them, and the ink outside."""
 
 from collections.abc import Sequence
 
@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from inkgraph.ink.page.layout import Row, cut_apart
 from inkgraph.ink.page.spines import Spine, share_out
 from inkgraph.ink.page.view import mapped
-from inkgraph.ink.page.writing import Writing
+from inkgraph.ink.page.writing import SMALL, Writing
 
-_ACCENT = 0.7  # symbol sizes
+_ACCENT, _PICTURE = 0.7, 3  # symbol sizes
 _ABOVE, _BELOW = 1.4, 0.4  # symbol sizes from a baseline, where a line has no outline
 
 
@@ -43,6 +43,20 @@ def given_rows(
         crossed = share_out(marks, own, [spine], 0)[0] & (inside[own] > 0.25 * marks.areas[own])
         rows.append(Row(spine, own[crossed | (inside[own] > 0.5 * marks.areas[own])], 1))
     return cut_apart(writing, _with_accents(writing, rows))
+
+
+def ink_outside(writing: Writing, outlines: Sequence[np.ndarray]) -> np.ndarray:
+    """(n, 4): boxes of what the outlines leave of the dark marks, less crumbs."""
+    marks = writing.marks
+    dark = (writing.weighty | (marks.heights > _PICTURE * writing.size)) & ~writing.pale
+    left = (dark & (marks.areas > 0)).view(np.uint8).take(marks.labels)
+    for outline in outlines:
+        cv2.fillPoly(left, [np.rint(outline).astype(np.int32)], 0)
+    stats = cv2.connectedComponentsWithStats(left)[2][1:]
+    pen = marks.typical(marks.pens, writing.firm)
+    large = stats[:, 2:4].max(axis=1) >= SMALL * writing.size
+    stats = stats[large & (stats[:, 4] >= SMALL * writing.size * pen)]
+    return np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
 
 
 def _with_accents(writing: Writing, rows: list[Row]) -> list[Row]:

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, cast, get_args
+from typing import NamedTuple, cast, get_args
 
 import cv2
 import numpy as np
@@ -13,19 +13,16 @@ from numpy.typing import ArrayLike
 from inkgraph.errors import ImageError, InkgraphError
 from inkgraph.formats.images import naming, read_frames
 from inkgraph.ink.drawing import Drawing, Source, grey_of, name_of, working_pixels
-from inkgraph.ink.page.cuts import cut_masks
-from inkgraph.ink.page.given import given_rows
+from inkgraph.ink.page.given import given_rows, ink_outside
 from inkgraph.ink.page.layout import Row, lay_out
 from inkgraph.ink.page.line import Line, unrolled
 from inkgraph.ink.page.symbols import group_marks
 from inkgraph.ink.page.view import corners_of, mapped
 from inkgraph.ink.page.writing import Writing, find_writing
+from inkgraph.ink.taught_line import Direction
 
 MAX_SYMBOLS = 20_000
 _PLAINLY = 0.35  # how much better marks must line up one way for the other not to be worth trying
-
-# Left to right, right to left, and top to bottom in columns that start at the left or right.
-Direction = Literal["ltr", "rtl", "ttb", "ttb-rtl"]
 
 
 class Box(NamedTuple):
@@ -43,8 +40,6 @@ class Symbol:
 
     box: Box
     drawing: Drawing
-    ink: np.ndarray = field(repr=False, compare=False)  # what `Page.cuts` divides
-    corner: tuple[int, int] = field(default=(0, 0), repr=False, compare=False)  # in the writing
 
 
 class Page:
@@ -88,17 +83,17 @@ class Page:
         """Every symbol, in reading order."""
         return [symbol for row in self.rows for symbol in row]
 
-    @cached_property
-    def unread(self) -> list[Box]:
-        """Marks as large and dark as writing that are in no line: pictures, blots and scraps."""
-        writing, rows = self._layout
-        if writing is None:
+    def unread(self, taken: Sequence[Sequence[int]] | None = None) -> list[Box]:
+        """Ink as large and dark as writing outside the boxes `taken`, or else outside the lines."""
+        if (writing := self._found) is None:
             return []
-        marks = writing.marks
-        left = (writing.weighty | (marks.heights > 3 * writing.size)) & ~writing.pale
-        left &= marks.areas > 0
-        left[[mark for row in rows for mark in row.marks]] = False
-        return [self._box_around(corners_of(box) - 0.5) for box in marks.boxes[left]]
+        if taken is None:
+            outlines = [line.outline for line in self.lines]
+        else:
+            outlines = list(map(corners_of, taken))
+        inward = np.linalg.inv(writing.to_page)
+        boxes = ink_outside(writing, [mapped(inward, outline - 0.5) for outline in outlines])
+        return [self._box_around(corners_of(box) - 0.5) for box in boxes]
 
     def turned(self, quarters: int) -> "Page":
         """The same image, read after turning it anticlockwise. Boxes still refer to `pixels`."""
@@ -143,32 +138,6 @@ class Page:
                 ).drawing
         raise ImageError(f"there is no ink in the box {tuple(box)}")
 
-    def may_be_several(self, symbol: Symbol) -> bool:
-        """Whether a symbol is broad enough to be two or more that touch."""
-        height, breadth = symbol.ink.shape
-        size, usual = self._sizes
-        if height > max(1.7 * size, 0.9 * breadth):  # a blot or a picture, not a pair
-            return False
-        return breadth >= max(1.3 * usual, 0.8 * size) or (
-            breadth >= 1.2 * height and height >= 0.5 * size
-        )
-
-    def cuts(self, symbol: Symbol) -> list[tuple[Symbol, Symbol]]:
-        """Ways to part a symbol that is broad enough to be two, best first, in reading order.
-
-        Only a model can say whether a cut is right. A part can be cut again.
-        """
-        if not self.may_be_several(symbol):
-            return []
-        pairs = []
-        for mask in cut_masks(symbol.ink, 0.2 * min(self._sizes[0], len(symbol.ink))):
-            first = ~mask if self.direction == "rtl" else mask
-            one, other = (
-                self._symbol(symbol.ink * side, *symbol.corner) for side in (first, ~first)
-            )
-            pairs.append((one, other))
-        return pairs
-
     @cached_property
     def _found(self) -> Writing | None:
         with naming(self.name):
@@ -202,17 +171,15 @@ class Page:
         return groups
 
     @cached_property
-    def _sizes(self) -> tuple[float, float]:
-        """The longer side of a typical symbol, and its breadth along the line."""
+    def _size(self) -> float:
+        """The longer side of a typical symbol."""
         boxes = [self._writing.marks.boxes[own] for row in self._groups for own in row]
         if not boxes:
-            return self._writing.size, self._writing.size
+            return self._writing.size
         extents = np.array([box[:, 2:].max(axis=0) - box[:, :2].min(axis=0) for box in boxes])
-        breadths, heights = extents.T
-        # Symbols that touch make a broad box, so the medians alone would be too large.
-        size = min(np.median(extents.max(axis=1)), max(self._writing.size, np.median(heights)))
-        narrow = breadths[breadths <= heights]
-        return float(size), float(np.median(narrow if len(narrow) else breadths))
+        # Symbols that touch make a broad box, so the median alone would be too large.
+        heights = max(self._writing.size, np.median(extents[:, 1]))
+        return float(min(np.median(extents.max(axis=1)), heights))
 
     def _cut_out(
         self, own: ArrayLike, within: ArrayLike | None = None
@@ -226,7 +193,7 @@ class Page:
 
     def _box_around(self, points: np.ndarray) -> Box:
         """From points of the writing."""
-        on_page = np.rint(mapped(self._writing.to_page, points) + 0.5).astype(int)
+        on_page = np.rint(mapped(cast(Writing, self._found).to_page, points) + 0.5).astype(int)
         on_page = on_page.clip(0, self.pixels.shape[::-1])
         return Box(*on_page.min(axis=0).tolist(), *on_page.max(axis=0).tolist())
 
@@ -239,8 +206,8 @@ class Page:
         )
         box = self._box_around(hull.reshape(-1, 2) + np.array([left, top]))
         pixels = np.invert(np.pad(ink.T if self._columns else ink, 2))
-        size = round(max(height, width) / self._sizes[0], 3)
-        return Symbol(box, Drawing(self.name, working_pixels(pixels), size=size), ink, (left, top))
+        size = round(max(height, width) / self._size, 3)
+        return Symbol(box, Drawing(self.name, working_pixels(pixels), size=size))
 
 
 def line_of(pixels: np.ndarray, direction: Direction = "ltr") -> Line | None:

@@ -1,151 +1,76 @@
-"""Reading a page: every symbol's label and box, in reading order."""
+"""Reading pages: which way up, which lines are writing, and what they say."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby, islice
-from typing import Any, NamedTuple
+from dataclasses import replace
+from itertools import accumulate, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from inkgraph.errors import ImageError
-from inkgraph.explain.decision import Decision
-from inkgraph.explain.explanation import Explanation
+from inkgraph.formats.folders import PathLike, suffix_of
 from inkgraph.formats.images import naming
 from inkgraph.graphemes import mirrored_order
 from inkgraph.ink import page as pages
-from inkgraph.ink.drawing import Drawing, Source, working_pixels
+from inkgraph.ink.drawing import Drawing, Source, name_of, working_pixels
 from inkgraph.ink.page import Box, Direction, Line, Page
 from inkgraph.model.recogniser import Recogniser
-from inkgraph.read.glyph import Choice, Glyph
+from inkgraph.read.glyph import Glyph
 from inkgraph.read.reader import reader_of
-from inkgraph.read.why import WhyRead, why_read
 from inkgraph.tasks.models import Model, recogniser_of
+from inkgraph.tasks.pages.reading import Reading, ReadSymbol, Record
+
+if TYPE_CHECKING:
+    from inkgraph.document import Page as Layout
+
+__all__ = ["ReadSymbol", "Reading", "Record", "read_page", "read_pages", "read_rows"]
 
 READS_WELL = 0.7  # the share of known symbols from which no other way up is tried
 CLEARLY = 1.5  # deviations of chance by which another way up must know more symbols
 
 
-@dataclass(frozen=True)
-class ReadSymbol(Decision):
-    """A decision, with its box on the page, its own ink, and its word in the row, from 1."""
-
-    box: Box
-    drawing: Drawing = field(repr=False)
-    word: int = 1
-    choice: Choice | None = field(default=None, repr=False, compare=False)
-
-
-class Record(NamedTuple):
-    """One symbol as a line of CSV or JSONL. Pages, rows, columns and words count from 1."""
-
-    file: str
-    page: int
-    row: int
-    column: int
-    label: Any
-    confidence: float
-    known: bool
-    left: int
-    top: int
-    right: int
-    bottom: int
-    word: int
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    """What one page says. `print` it for its text.
-
-    Attributes
-    ----------
-    rows
-        A list of symbols for each row, or each column, in reading order.
-    page
-        Its `name`, its `number` in the file and the `pixels` that boxes refer to.
-    """
-
-    rows: list[list[ReadSymbol]]
-    page: Page = field(repr=False)
-    model: Recogniser = field(repr=False)
-
-    @property
-    def symbols(self) -> list[ReadSymbol]:
-        return [symbol for row in self.rows for symbol in row]
-
-    def lines(self, unknown: str | None = None) -> list[str]:
-        """The text of each row. `unknown` stands for the symbols that are not known."""
-        return [
-            " ".join(
-                "".join(str(s.label) if s.known or unknown is None else unknown for s in word)
-                for word in self.words(row)
-            )
-            for row in self.rows
-        ]
-
-    def words(self, row: Sequence[ReadSymbol]) -> list[list[ReadSymbol]]:
-        """A row as its text is spaced: by word gaps if the model was taught from running text, and
-        otherwise between all symbols if any label is longer than a character."""
-        if reader_of(self.model).spaces_words:
-            return [list(word) for _, word in groupby(row, lambda symbol: symbol.word)]
-        if self.model.hand is None and any(len(str(label)) != 1 for label in self.model.labels):
-            return [[symbol] for symbol in row]
-        return [list(row)]
-
-    def text(self, unknown: str | None = None) -> str:
-        return "\n".join(self.lines(unknown))
-
-    def __str__(self) -> str:
-        return self.text()
-
-    def records(self) -> list[Record]:
-        name, number = self.page.name, self.page.number
-        return [
-            Record(name, number, y, x, s.label, round(s.confidence, 4), s.known, *s.box, s.word)
-            for y, row in enumerate(self.rows, 1)
-            for x, s in enumerate(row, 1)
-        ]
-
-    def explain(self, symbol: ReadSymbol) -> WhyRead | Explanation:
-        """Why one of `symbols` was read so. `model.explain(symbol.drawing)` shows its shape."""
-        if symbol.choice is None:  # its shape alone decided
-            return self.model.explain(symbol.drawing)
-        return why_read(self.model, symbol, symbol.choice)
-
-
 def read_page(
-    model: Model, page: Source | Page, direction: Direction | None = None, n_jobs: int | None = None
+    model: Model,
+    page: Source | Page,
+    direction: Direction | None = None,
+    n_jobs: int | None = None,
+    *,
+    document: PathLike | None = None,
 ) -> Reading:
     """Read a page or a single line, cutting it into the symbols that explain its ink best.
 
     Parameters
     ----------
     page
-        A path, a PIL image or an array. For a TIFF or PDF of several pages, use `read_pages`.
+        A path, a PIL image or an array. A PAGE or ALTO file is read within its own lines.
+        For a TIFF or PDF of several pages, use `read_pages`.
     direction : {"ltr", "rtl", "ttb", "ttb-rtl"}, optional
         Rows from the left or the right; or columns, of which the first is at the left or right.
         By default it is that of the lines that the model was taught from, or else "ltr".
+    document
+        A file to save the reading in. What was corrected there stands, and is in the result.
     """
     recogniser = recogniser_of(model)
-    if not isinstance(page, Page):
-        page, *others = islice(pages.read_pages(page, direction or direction_of(recogniser)), 2)
-        if others:
-            raise ImageError(f"{page.name}: it holds several pages; read them with read_pages")
-    best = first = _as_it_lies(recogniser, page, n_jobs)
-    if (known := _known(first)) < READS_WELL * len(first.symbols):
-        for turn in filter(None, page.likely_turns):
-            other = _as_it_lies(recogniser, page.turned(turn), n_jobs)
-            chance = CLEARLY * np.sqrt(len(other.symbols) + len(first.symbols))
-            if _lead(other) > max(_lead(best), _lead(first) + chance) and _known(other) > known:
-                best = other
-    return best
+    if isinstance(page, Page):
+        return _saved(_upright(recogniser, page, n_jobs), document)
+    first, *others = islice(_unread_pages(recogniser, page, direction), 2)
+    if others:
+        raise ImageError(f"{name_of(page)}: it holds several pages; read them with read_pages")
+    return _saved(_read(recogniser, *first, n_jobs), document)
 
 
 def read_pages(
-    model: Model, source: Source, direction: Direction | None = None, n_jobs: int | None = None
+    model: Model,
+    source: Source,
+    direction: Direction | None = None,
+    n_jobs: int | None = None,
+    *,
+    document: PathLike | None = None,
 ) -> Iterator[Reading]:
     """`read_page` for each page of a file, lazily."""
-    for page in pages.read_pages(source, direction or direction_of(recogniser_of(model))):
-        yield read_page(model, page, n_jobs=n_jobs)
+    recogniser = recogniser_of(model)
+    for page, layout in _unread_pages(recogniser, source, direction):
+        yield _saved(_read(recogniser, page, layout, n_jobs), document)
 
 
 def read_rows(
@@ -166,8 +91,54 @@ def direction_of(model: Recogniser) -> Direction:
     return reader_of(model).direction
 
 
+def _unread_pages(
+    model: Recogniser, source: Source, direction: Direction | None
+) -> Iterator[tuple[Page, "Layout | None"]]:
+    if suffix_of(name := name_of(source)) != ".xml":
+        for page in pages.read_pages(source, direction or direction_of(model)):
+            yield page, None
+        return
+    from inkgraph.document import open_xml  # which a plain reading need not import
+
+    for layout, pixels in open_xml(name):
+        stated = direction_of(model) if layout.direction == "ltr" else layout.direction
+        yield Page(pixels, direction or stated, layout.image, layout.number), layout
+
+
+def _read(model: Recogniser, page: Page, layout: "Layout | None", n_jobs: int | None) -> Reading:
+    if layout is None:
+        return _upright(model, page, n_jobs)
+    from inkgraph.document import ink_lines
+    from inkgraph.tasks.pages.saved import filled_in
+
+    lines = ink_lines(layout, page)
+    rows = iter(read_rows(model, page, list(filter(None, lines)), n_jobs))
+    return filled_in(layout, Reading([next(rows) if line else [] for line in lines], page, model))
+
+
+def _saved(reading: Reading, document: PathLike | None) -> Reading:
+    if document is None:
+        return reading
+    from inkgraph.tasks.pages.saved import saved_in
+
+    return saved_in(document, reading)
+
+
+def _upright(model: Recogniser, page: Page, n_jobs: int | None) -> Reading:
+    best = first = _as_it_lies(model, page, n_jobs)
+    if (known := _known(first)) < READS_WELL * len(first.symbols):
+        for turn in filter(None, page.likely_turns):
+            other = _as_it_lies(model, page.turned(turn), n_jobs)
+            chance = CLEARLY * np.sqrt(len(other.symbols) + len(first.symbols))
+            if _lead(other) > max(_lead(best), _lead(first) + chance) and _known(other) > known:
+                best = other
+    return best
+
+
 def _as_it_lies(model: Recogniser, page: Page, n_jobs: int | None) -> Reading:
-    return Reading([row for row in read_rows(model, page, page.lines, n_jobs) if row], page, model)
+    rows = read_rows(model, page, page.lines, n_jobs)
+    kept = [i for i, row in enumerate(rows) if row]
+    return Reading([rows[i] for i in kept], page, model, [page.lines[i] for i in kept])
 
 
 def _known(reading: Reading) -> int:

@@ -11,7 +11,7 @@ from inkgraph.kernels import borrowing_kernel
 _CROWD = 10  # fewer small marks than this are not taken for speckle,
 _PINPRICKS = 5  # unless this many are a pixel or two, and too small for the pen to have made
 _SPECK = 3  # pen widths; anything longer is a stroke
-_HAZE = 0.15  # of firm ink's depth: blur and stain, which would fatten the strokes
+_HAZE = 0.1  # of firm ink's depth: blur and stain, which would fatten the strokes
 
 
 class Marks(NamedTuple):

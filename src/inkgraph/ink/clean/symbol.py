@@ -31,7 +31,7 @@ def isolate_symbol(grey: np.ndarray) -> np.ndarray:
         depth = _smooth_pits(depth, pen)
     kept &= weights >= min(0.4 * pen**2, 0.02 * weights[kept].max())  # less than a pen's dot
     kept = _near_the_main_marks(marks, _without_intruders(marks, kept))
-    return even_shade(depth, peak, pen) * kept.take(marks.labels)
+    return even_shade(depth, peak, pen) * _with_rims(marks, kept)
 
 
 def tidy_flat(ink: np.ndarray) -> np.ndarray:
@@ -57,7 +57,7 @@ def without_clutter(ink: np.ndarray) -> np.ndarray:
     kept &= _near_the_main_marks(marks, kept) | (marks.areas > 0.3 * pen**2)  # far dust goes too
     if np.array_equal(kept, present):
         return ink
-    ink = ink * grow(kept[marks.labels].view(np.uint8), 1)
+    ink = ink * _with_rims(marks, kept)
     return _smooth_pits(ink, pen) if specks.any() else ink
 
 
@@ -77,6 +77,11 @@ def thicken(ink: np.ndarray, slenderness: int) -> np.ndarray:
     hairs = Marks.of(cv2.subtract(ink, body) > ink.max() // 3)  # such as the stem of a note
     long = (hairs.sizes > side / 12)[hairs.labels]
     return np.maximum(ink, cv2.dilate(ink * long, disc(side // 100)))
+
+
+def _with_rims(marks: Marks, kept: np.ndarray) -> np.ndarray:
+    """1 on the kept marks and on their soft edges."""
+    return grow(kept.take(marks.labels).view(np.uint8), 1)
 
 
 def _smooth_pits(ink: np.ndarray, pen: float) -> np.ndarray:

@@ -241,3 +241,20 @@ def test_any_scrawl_gives_lines_that_go_with_their_rows(seed):
     page = Page(~cover, rng.choice(["ltr", "rtl", "ttb"]))
     assert len(page.rows) == len(page.lines)
     assert all(page.rows) and all(line.ink.any() for line in page.lines)
+
+
+@pytest.mark.parametrize("name", ["four", "ring"])
+def test_one_large_bold_symbol_is_not_taken_for_a_desk(name):
+    small = np.zeros((40, 40), np.uint8)
+    draw(small, SYMBOLS[name], (10, 10), 20, 3)
+    assert counts(~cv2.resize(small, (320, 320), interpolation=cv2.INTER_CUBIC)) == [1]
+
+
+def test_tall_symbols_in_parts_stay_whole_in_a_column():
+    cover = np.zeros((700, 300), np.uint8)
+    for x, y in np.ndindex(2, 6):
+        for top in (40, 72):
+            cv2.circle(cover, (90 + 120 * x, top + 110 * y), 11, 255, 3)
+        if y % 3 == 0:
+            cv2.line(cover, (90 + 120 * x, 40 + 110 * y), (90 + 120 * x, 72 + 110 * y), 255, 3)
+    assert counts(~cover, "ttb") == [6, 6]

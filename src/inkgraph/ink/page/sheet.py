@@ -12,6 +12,7 @@ _STEP = 0.1  # of the light: a sharper change is the edge of a sheet or of a sha
 _GRAIN = 14  # of 255, which clean paper stays within
 _DIMMEST = 0.35  # of the brightest paper. In less light, contrast counts for less
 _WRITTEN, _SECOND_SHEET = 0.015, 0.25  # of the ink in the best area
+_FEW = 12  # marks. With no darker desk around them, so few do not show a sheet
 _SPARSEST = 0.12  # of its density
 _SQUARE_ENOUGH = 0.03  # of a side's length: a sheet that tapers and turns less is left as it is
 _MOST_TAPER = 1.6
@@ -87,6 +88,9 @@ def _writing_in(areas: np.ndarray, count: int, fine: np.ndarray, paper: np.ndarr
         area[mark], small[mark] * (paper - fine).take(inked).astype(float) ** 2
     ).argmax()
     own = small & (area == best)
+    frame = np.r_[paper[0], paper[-1], paper[:, 0], paper[:, -1]]
+    if own.sum() < _FEW and np.median(frame) > (1 - _STEP) * np.median(paper[areas == best]):
+        return np.zeros(count)  # crumbs in or beside a stroke that is too broad to be seen as ink
     full = weighted_median(peak[own], (pixels * peak)[own])
     ink = np.bincount(area[mark], small[mark] & (depth.take(inked) > 0.6 * full), count)
     density = ink / below[:, -1].clip(1)

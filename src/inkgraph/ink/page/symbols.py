@@ -37,11 +37,14 @@ def group_marks(
     boxes = [marks.boxes[group.marks] for row in stacked for group in row]
     if not boxes:
         return []
-    size = max(size, float(np.median([box[:, 3].max() - box[:, 1].min() for box in boxes])))
+    extents = np.array([box[:, 2:].max(axis=0) - box[:, :2].min(axis=0) for box in boxes])
+    # In a column the parts of a symbol follow one another, so only the larger groups are whole.
+    whole = np.percentile(extents.max(axis=1), 70) if columns else np.median(extents[:, 1])
+    size = max(size, float(whole))
     spaces = [b.start - a.stop for row in stacked for a, b in pairwise(row)]
     space = max(0.0, float(np.percentile(spaces, 70))) if spaces else 0.0
     close, widest = min(0.3 * space, 0.45 * size), min(0.8 * size + space, 1.6 * size)
-    if columns:  # there, the parts of i, = and 三 follow one another
+    if columns:
         close, widest = 0.6 * size, 1.35 * size
     return [[group.marks for group in _joined(row, close, widest)] for row in stacked]
 

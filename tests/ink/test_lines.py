@@ -243,18 +243,19 @@ def test_any_scrawl_gives_lines_that_go_with_their_rows(seed):
     assert all(page.rows) and all(line.ink.any() for line in page.lines)
 
 
-@pytest.mark.parametrize("name", ["four", "ring"])
-def test_one_large_bold_symbol_is_not_taken_for_a_desk(name):
-    small = np.zeros((40, 40), np.uint8)
-    draw(small, SYMBOLS[name], (10, 10), 20, 3)
-    assert counts(~cv2.resize(small, (320, 320), interpolation=cv2.INTER_CUBIC)) == [1]
+def test_one_large_bold_symbol_is_not_taken_for_a_desk(other_digits):
+    for digit in other_digits[0][::25]:
+        large = cv2.resize(np.pad(digit, 6), (320, 320), interpolation=cv2.INTER_CUBIC)
+        assert counts(~large) == [1]
 
 
 def test_tall_symbols_in_parts_stay_whole_in_a_column():
-    cover = np.zeros((700, 300), np.uint8)
-    for x, y in np.ndindex(2, 6):
-        for top in (40, 72):
-            cv2.circle(cover, (90 + 120 * x, top + 110 * y), 11, 255, 3)
-        if y % 3 == 0:
-            cv2.line(cover, (90 + 120 * x, 40 + 110 * y), (90 + 120 * x, 72 + 110 * y), 255, 3)
-    assert counts(~cover, "ttb") == [6, 6]
+    cover = np.zeros((1000, 300), np.uint8)
+    for x, y in np.ndindex(2, 8):
+        left, top = 90 + 120 * x, 50 + 110 * y
+        if y % 3:
+            cv2.line(cover, (left, top - 12), (left, top + 44), 255, 2)
+        else:
+            cv2.circle(cover, (left, top), 11, 255, 7)
+            cv2.circle(cover, (left, top + 36), 11, 255, 7)
+    assert counts(~cover, "ttb") == [8, 8]

@@ -15,6 +15,7 @@ from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates, part_name
 
 # A class that is a whole vote behind costs about exp of a weight times as much.
 WEIGHTS = (0.4, 0.8), (3.0, 6.0)  # at this nearness, this weight
+PRACTICE = (1, 3), (0.5, 1.0)  # and with so many examples a class, this share of it
 MOST_DOUBT = 3.0
 # A class of many examples draws votes from any symbol, and the more the further it is from all.
 CROWDING, FEW = 0.4, 5
@@ -102,7 +103,12 @@ class FusedMatcher:
         places = (spots[:, :2] - query.frame[:RADIUS]) / query.frame[RADIUS]
         handicaps = self._handicaps(said)[0]
         amounts = spots[:, 2] - (handicaps[favoured] - handicaps[other]) / len(spots)
-        return np.column_stack([places, _weights(said) * amounts])
+        return np.column_stack([places, self._weights(said) * amounts])
+
+    def _weights(self, said: Testimony) -> np.ndarray:
+        """Edges are surer the more closely they match, and the more examples have shaped them."""
+        practice = np.interp(len(self.templates.concept_of) / len(self.families), *PRACTICE)
+        return (practice * np.interp(said.nearness, *WEIGHTS)).astype(np.float32)
 
     def _handicaps(self, said: Testimony) -> np.ndarray:
         return (1 - said.nearness[:, None]) * self.crowds
@@ -112,12 +118,7 @@ class FusedMatcher:
         # Edges are blind to size, so a class of another size gives no cause to doubt the rest.
         misfits = np.abs(np.log(queries.traits[:, [SIZE]]) - self.sizes) > OTHER_SIZE
         behind = (np.where(misfits, -np.inf, votes).max(axis=1, keepdims=True) - votes).clip(0)
-        return MOST_DOUBT * np.tanh(_weights(said)[:, None] * behind / MOST_DOUBT)
-
-
-def _weights(said: Testimony) -> np.ndarray:
-    """Edges that closely match an example, as print's do, are surer than any skeleton."""
-    return np.interp(said.nearness, *WEIGHTS).astype(np.float32)
+        return MOST_DOUBT * np.tanh(self._weights(said)[:, None] * behind / MOST_DOUBT)
 
 
 def _edge_edits(query: Graph, spots: np.ndarray, cost: float) -> list[Edit]:

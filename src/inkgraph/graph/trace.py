@@ -11,6 +11,7 @@ X, Y, GREY, INSIDE_X, INSIDE_Y = range(5)  # columns of `Paths.trail`; inside po
 FIRST, LAST, FROM, TO = range(4)  # columns of `Paths.runs`: rows of the trail, and node numbers
 
 SPUR, SPUR_PIXELS = 0.3, 1.5  # a branch no longer than this many pens, plus pixels, is an artefact
+FORK = 1.85  # and so are two from one junction up to this many, which are the corners of a blunt end
 
 # A pixel's links are eight bits, clockwise from east. Bit d ^ 4 is the way back along bit d.
 _ACROSS, _DOWN = np.array([[1, 1, 0, -1, -1, -1, 0, 1], [0, 1, 1, 1, 0, -1, -1, -1]])
@@ -73,9 +74,7 @@ def _trace(
         count = _link(marks, words[starts[i] // 8 : starts[i + 1] // 8], width, pixels, links)
         for k in range(count):
             degrees[pixels[k]], nodes[pixels[k]] = _BIT_COUNT[links[pixels[k]]], -1
-        for k in range(count):
-            if degrees[pixels[k]] == 1:
-                _prune_spur(pixels[k], width, int(SPUR * pens[i] + SPUR_PIXELS), links, degrees)
+        _prune(pixels[:count], width, pens[i], links, degrees, nodes)
         for k in range(2 * count):  # what the first pass leaves are rings with no junction
             start, rings = np.int64(pixels[k if k < count else k - count]), k >= count
             if (degrees[start] == 2) != rings:
@@ -113,21 +112,50 @@ def _link(
 
 
 @inner_kernel
-def _prune_spur(end: int, width: int, longest: int, links: np.ndarray, degrees: np.ndarray) -> None:
-    """Unlink the branch from `end` if it reaches a junction within `longest` steps."""
+def _prune(
+    pixels: np.ndarray,
+    width: int,
+    pen: float,
+    links: np.ndarray,
+    degrees: np.ndarray,
+    prongs: np.ndarray,
+) -> None:
+    """Unlink forks and spurs. `prongs` is -1 at every pixel, before and after."""
+    for end in pixels:
+        if degrees[end] == 1:
+            junction = _follow(end, width, int(FORK * pen), links, degrees)
+            if degrees[junction] == 3 and prongs[junction] >= 0:
+                _unlink(np.int64(end), junction, width, links, degrees)
+                _unlink(np.int64(prongs[junction]), junction, width, links, degrees)
+            prongs[junction] = end
+    for end in pixels:
+        prongs[end] = -1
+        if degrees[end] == 1:
+            junction = _follow(end, width, int(SPUR * pen + SPUR_PIXELS), links, degrees)
+            if degrees[junction] > 2:
+                _unlink(np.int64(end), junction, width, links, degrees)
+
+
+@inner_kernel
+def _follow(end: int, width: int, longest: int, links: np.ndarray, degrees: np.ndarray) -> np.int64:
+    """The next node from `end`, or the pixel `longest` steps along."""
     at, back = np.int64(end), np.int64(0)
     for _ in range(longest):
         way = _LOWEST_BIT[links[at] & ~back]
         at, back = at + _ACROSS[way] + _DOWN[way] * width, 1 << (way ^ 4)
         if degrees[at] != 2:
             break
-    if degrees[at] > 2:
-        while end != at:
-            way = _LOWEST_BIT[links[end]]
-            links[end], degrees[end] = 0, 2  # with no links and this degree, no walk starts here
-            end += _ACROSS[way] + _DOWN[way] * width
-            links[end] &= ~(1 << (way ^ 4))
-        degrees[at] -= 1
+    return at
+
+
+@inner_kernel
+def _unlink(end: int, junction: int, width: int, links: np.ndarray, degrees: np.ndarray) -> None:
+    while end != junction:
+        way = _LOWEST_BIT[links[end]]
+        links[end], degrees[end] = 0, 2  # with no links and this degree, no walk starts here
+        end += _ACROSS[way] + _DOWN[way] * width
+        links[end] &= ~(1 << (way ^ 4))
+    degrees[junction] -= 1
 
 
 @inner_kernel

@@ -11,7 +11,7 @@ X, Y, GREY, INSIDE_X, INSIDE_Y = range(5)  # columns of `Paths.trail`; inside po
 FIRST, LAST, FROM, TO = range(4)  # columns of `Paths.runs`: rows of the trail, and node numbers
 
 SPUR, SPUR_PIXELS = 0.3, 1.5  # a branch no longer than this many pens, plus pixels, is an artefact
-FORK = 1.85  # and so are two from one junction up to this many, which are the corners of a blunt end
+FORK = 1.85  # and so are two from one junction up to this many: the corners of a blunt end
 
 # A pixel's links are eight bits, clockwise from east. Bit d ^ 4 is the way back along bit d.
 _ACROSS, _DOWN = np.array([[1, 1, 0, -1, -1, -1, 0, 1], [0, 1, 1, 1, 0, -1, -1, -1]])

@@ -1,3 +1,4 @@
+import cv2
 import drawn
 import numpy as np
 import pytest
@@ -98,6 +99,25 @@ def test_a_patch_too_intricate_for_a_symbol_does_not_spoil_the_page(model):
     y, x = np.indices((240, 240))
     page[330:570, 1450:1690] = 255 * ((x % 6 > 1) & (y % 6 > 1))
     assert read_page(model, page).text(unknown="") == "LTO\nZ+L"
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_a_page_is_turned_the_way_that_reads_best(model, quarters, repeats):
+    text = "\n".join(["LTZLIT+", "TLIOLTL", "ILTL=TZ"] * repeats)
+    upright = read_page(model, sheet(text))
+    turned = read_page(model, np.rot90(np.array(sheet(text)), quarters))
+    assert (upright.text(), turned.text()) == (text, text)
+    assert (upright.page.quarters, turned.page.quarters) == (0, 4 - quarters)
+
+
+def test_a_blot_is_left_unread_but_an_untaught_symbol_on_its_own_is_unknown():
+    model, page = taught("LZO\n" * 3), np.array(sheet("LOZL\nZOLO\n+\nLLOZ"))
+    page = np.pad(page, ((0, 150), (0, 0)), constant_values=255)
+    cv2.ellipse(page, ((300, 780), (70, 45), 30), 0, -1)
+    reading = read_page(model, page)
+    assert reading.text(unknown="?") == "LOZL\nZOLO\n?\nLLOZ"
+    assert reading.unread == [pytest.approx((268, 754, 333, 807), abs=3)]
 
 
 def overlay_of(path, *readings):

@@ -46,10 +46,10 @@ def given_rows(
 
 
 def ink_outside(writing: Writing, outlines: Sequence[np.ndarray]) -> np.ndarray:
-    """(n, 4): boxes of what the outlines leave of the dark marks, less crumbs."""
+    """(n, 4): boxes of what the outlines leave of the ink and of pictures, less crumbs."""
     marks = writing.marks
-    dark = (writing.weighty | (marks.heights > _PICTURE * writing.size)) & ~writing.pale
-    left = (dark & (marks.areas > 0)).view(np.uint8).take(marks.labels)
+    inked = writing.firm | ((marks.heights > _PICTURE * writing.size) & ~writing.pale)
+    left = (inked & (marks.areas > 0)).view(np.uint8).take(marks.labels)
     for outline in outlines:
         cv2.fillPoly(left, [np.rint(outline).astype(np.int32)], 0)
     stats = cv2.connectedComponentsWithStats(left)[2][1:]

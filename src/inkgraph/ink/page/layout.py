@@ -1,7 +1,7 @@
 """Writing as lines in reading order, each with the marks that are its own."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,6 +12,10 @@ from inkgraph.ink.page.writing import STRIP, Writing
 _ONE_LINE = 3  # times its tallest mark: a lower image has no room for a slight second row
 _CRUMB = 0.7  # symbol sizes
 _STRAY = 1.5  # symbol sizes, or spaces: a speck that is further from a line's end is not of it
+_SOFT, _BLURRED = 0.55, 0.85  # of the usual step at a stroke's edge, and of that for its darkness
+_BLOT, _PICTURE = 1.7, 3  # times the usual pen, and the usual height
+
+Oddity = Literal["blurred", "outsize"]
 
 
 class Row(NamedTuple):
@@ -42,6 +46,21 @@ def lay_out(writing: Writing, backwards: bool, single: bool = False) -> tuple[Wr
         Row(row.spine, _without_strays(writing, _without_scraps(writing, row)), numbers[row.region])
         for row in rows
     ]
+
+
+def oddities(writing: Writing, rows: list[Row]) -> list[Oddity | None]:
+    """A stain is blurred, and a blot or a picture is outsize. So may some writing be."""
+    marks, written = writing.marks, np.concatenate([row.marks for row in rows])
+    traits = marks.edges, marks.edges / marks.peaks.clip(1), marks.pens, marks.heights
+    usual = np.array([marks.typical(trait, written) for trait in traits])
+
+    def oddity(own: np.ndarray) -> Oddity | None:
+        edge, sharpness, pen, height = (marks.typical(trait, own) for trait in traits)
+        if edge < _SOFT * usual[0] and sharpness < _BLURRED * usual[1]:
+            return "blurred"
+        return "outsize" if pen > _BLOT * usual[2] or height > _PICTURE * usual[3] else None
+
+    return [oddity(row.marks) for row in rows]
 
 
 def cut_apart(writing: Writing, rows: list[Row]) -> tuple[Writing, list[Row]]:

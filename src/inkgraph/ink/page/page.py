@@ -14,7 +14,7 @@ from inkgraph.errors import ImageError, InkgraphError
 from inkgraph.formats.images import naming, read_frames
 from inkgraph.ink.drawing import Drawing, Source, grey_of, name_of, working_pixels
 from inkgraph.ink.page.given import given_rows, ink_outside
-from inkgraph.ink.page.layout import Row, lay_out
+from inkgraph.ink.page.layout import Oddity, Row, lay_out, oddities
 from inkgraph.ink.page.line import Line, unrolled
 from inkgraph.ink.page.symbols import group_marks
 from inkgraph.ink.page.view import corners_of, mapped
@@ -82,6 +82,12 @@ class Page:
     def symbols(self) -> list[Symbol]:
         """Every symbol, in reading order."""
         return [symbol for row in self.rows for symbol in row]
+
+    @cached_property
+    def oddities(self) -> list[Oddity | None]:
+        """For each of `lines`, how it is unlike the page's writing, if it is."""
+        writing, rows = self._layout
+        return oddities(writing, rows) if writing and rows[1:] else [None] * len(rows)
 
     def unread(self, taken: Sequence[Sequence[int]] | None = None) -> list[Box]:
         """Ink as large and dark as writing outside the boxes `taken`, or else outside the lines."""

@@ -25,8 +25,12 @@ if TYPE_CHECKING:
 
 __all__ = ["ReadSymbol", "Reading", "Record", "read_page", "read_pages", "read_rows"]
 
-READS_WELL = 0.7  # the share of known symbols from which no other way up is tried
-CLEARLY = 1.5  # deviations of chance by which another way up must know more symbols
+# How well a reading must go, from 0 to 1, for no other way up to be tried. A page of few lines is
+# held to less, as it would have to be read again in full.
+READS_WELL, FEW_READ_WELL = 0.95, 0.7
+PROBE = 3  # lines, which show whether another way up is worth reading
+CLEARLY = 1.5  # deviations of chance by which another way up must be better
+SLIGHT = 6  # symbols: a line with more is never taken for dirt
 
 
 def read_page(
@@ -125,29 +129,61 @@ def _saved(reading: Reading, document: PathLike | None) -> Reading:
 
 
 def _upright(model: Recogniser, page: Page, n_jobs: int | None) -> Reading:
+    """The page as it lies, unless it reads clearly better some other way up."""
     best = first = _as_it_lies(model, page, n_jobs)
-    if (known := _known(first)) < READS_WELL * len(first.symbols):
-        for turn in filter(None, page.likely_turns):
-            other = _as_it_lies(model, page.turned(turn), n_jobs)
-            chance = CLEARLY * np.sqrt(len(other.symbols) + len(first.symbols))
-            if _lead(other) > max(_lead(best), _lead(first) + chance) and _known(other) > known:
-                best = other
+    given, long = _sureness(first.rows), len(page.lines) > PROBE
+    if not len(given) or given.mean() >= (READS_WELL if long else FEW_READ_WELL):
+        return first
+    for turn in filter(None, page.likely_turns):
+        turned = page.turned(turn)
+        if long:
+            lines = _upside_down(_sample(page.lines)) if turn == 2 else _sample(turned.lines)
+            probe = _sureness(read_rows(model, page, lines, n_jobs))
+            if probe.sum() <= len(probe) * _sureness(best.rows).mean():
+                continue
+        other = _as_it_lies(model, turned, n_jobs)
+        sureness = _sureness(other.rows)
+        if _is_clearly_better(sureness, given) and sureness.mean() > _sureness(best.rows).mean():
+            best = other
     return best
+
+
+def _sureness(rows: Sequence[Sequence[ReadSymbol]]) -> np.ndarray:
+    return np.array([symbol.confidence * symbol.known for row in rows for symbol in row])
+
+
+def _is_clearly_better(other: np.ndarray, given: np.ndarray) -> bool:
+    """Each starts with one symbol right and one wrong, so that a few prove little."""
+    counts = np.array([len(other), len(given)]) + 2
+    sums = np.array([other.sum(), given.sum()]) + 1
+    share = sums.sum() / counts.sum()
+    chance = np.sqrt(share * (1 - share) * (1 / counts).sum())
+    return sums[0] > sums[1] and sums[0] / counts[0] - sums[1] / counts[1] > CLEARLY * chance
+
+
+def _sample(lines: Sequence[Line]) -> list[Line]:
+    middle = max(len(lines) - PROBE, 0) // 2
+    return list(lines[middle : middle + PROBE])
+
+
+def _upside_down(lines: Sequence[Line]) -> list[Line]:
+    """Good for labels, though not for boxes."""
+    return [replace(line, ink=line.ink[::-1, ::-1].copy()) for line in lines]
 
 
 def _as_it_lies(model: Recogniser, page: Page, n_jobs: int | None) -> Reading:
     rows = read_rows(model, page, page.lines, n_jobs)
     kept = [i for i, row in enumerate(rows) if row]
+    kept = [i for i in kept if not _is_dirt(page, i, rows[i])] or kept
     return Reading([rows[i] for i in kept], page, model, [page.lines[i] for i in kept])
 
 
-def _known(reading: Reading) -> int:
-    return sum(symbol.known for symbol in reading.symbols)
-
-
-def _lead(reading: Reading) -> int:
-    """By how many the known symbols outnumber the others."""
-    return 2 * _known(reading) - len(reading.symbols)
+def _is_dirt(page: Page, line: int, row: Sequence[ReadSymbol]) -> bool:
+    """Whether a short line neither looks like the page's writing nor reads as any."""
+    if len(row) > SLIGHT or not (oddity := page.oddities[line]):
+        return False
+    known = sum(symbol.known for symbol in row)
+    return known < SLIGHT / 2 if oddity == "blurred" else known <= len(row) / 2
 
 
 def _symbols(page: Page, line: Line, glyphs: list[Glyph]) -> list[ReadSymbol]:

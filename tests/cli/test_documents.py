@@ -110,6 +110,12 @@ def test_a_bad_page_spoils_no_other_page_of_its_file(run, model):
     assert "on page 2" in err
 
 
+def test_a_page_that_is_mostly_unknown_is_not_passed_off_as_read(run, model):
+    sheet("===\n=L=").save("odd.png")
+    assert "most symbols on page 1 are unknown" in run("read", model, "odd.png")[2]
+    assert not run("read", model, "one.png")[2]
+
+
 def test_corrections_last_for_the_command_line_and_python_alike(run, model):
     command = "read", model, "scans.pdf", "--document", "book.inkgraph"
     assert run(*command, "-o", "book.txt")[0] == 0

@@ -67,3 +67,12 @@ def test_a_given_label_follows_its_class_when_that_is_renamed(tmp_path):
     teach_boxes(editor, page, [named.box], "old")
     editor.relabel(map(example_id, editor.store.read().examples), "new")
     assert proofread(editor.store.read(), page, [named]).symbols[0].label == "new"
+
+
+def test_an_example_knows_its_place_on_its_own_page(tmp_path):
+    editor, page = Editor(ModelStore(tmp_path / "model.json")), Page(PIXELS, name="scan.png")
+    namesake, box = Page(PIXELS // 2 + 127, name="scan.png"), page.symbols[0].box
+    teach_boxes(editor, page, [box], "slip")
+    teach_boxes(editor, namesake, [box], "other")
+    teach_boxes(editor, page, [box._replace(right=box.right - 3)], "right")
+    assert {example.label for example in editor.store.read().examples} == {"other", "right"}

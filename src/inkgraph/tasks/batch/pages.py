@@ -69,9 +69,7 @@ class Read:
                 for reading in self._readings(model, item, n_jobs):
                     watch(reading)
                     rows += self._rows(item, reading)
-                    if not any(reading.rows):
-                        page = reading.page.number
-                        notes.append(f"{item.name}: no symbols were found on page {page}")
+                    notes += _doubts(item, reading)
             except InkgraphError as error:
                 where = f", on page {item.number}" if isinstance(item, Leaf) else ""
                 notes.append(f"error: {error}{where}")
@@ -96,6 +94,14 @@ class Read:
         if self.form == "text":
             return [(line,) for line in reading.lines(self.unknown)]
         return list(map(tuple, reading.records()))
+
+
+def _doubts(item: Item, reading: Reading) -> Iterator[str]:
+    symbols, number = reading.symbols, reading.page.number
+    if not symbols:
+        yield f"{item.name}: no symbols were found on page {number}"
+    elif reading.rows[1:] and 2 * sum(symbol.known for symbol in symbols) < len(symbols):
+        yield f"{item.name}: most symbols on page {number} are unknown: is it upright, and taught?"
 
 
 def _or_its_layouts(path: PathLike) -> Sequence[PathLike]:

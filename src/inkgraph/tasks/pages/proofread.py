@@ -1,5 +1,7 @@
 """A page as the model reads it, with a person's corrections laid over that."""
 
+import re
+import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
@@ -11,7 +13,7 @@ import numpy as np
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
 from inkgraph.explain.decision import Decision
-from inkgraph.ink.drawing import Drawing, ink_digest
+from inkgraph.ink.drawing import Drawing
 from inkgraph.ink.page import Box, Page
 from inkgraph.model.recogniser import Recogniser, to_examples
 from inkgraph.tasks.pages.read import Reading, ReadSymbol, read_page
@@ -19,6 +21,7 @@ from inkgraph.tasks.teach.editing import Editor, example_id
 
 Action = Literal["draw", "erase", "split"]
 
+_SAME_PLACE = 0.7  # of the area of two boxes, which they share
 _UNREAD = Decision("", 0.0, 0.0, False, ())  # all that an empty model can say
 
 
@@ -47,7 +50,7 @@ def teach_boxes(editor: Editor, page: Page, boxes: Sequence[Box], label: str) ->
     """Teach these symbols of a page, in place of anything that they were taught as before."""
     proof = _Proof(editor.store.read(), page)
     drawings = [proof.drawing_at(box) for box in boxes]
-    earlier = set(filter(None, map(proof.example_of, drawings)))
+    earlier = set(filter(None, map(proof.example_at, boxes)))
     mistaken = [example_id(example) for example in earlier]
     return editor.teach(to_examples(drawings, [label] * len(boxes)), replacing=mistaken)
 
@@ -74,19 +77,21 @@ class _Proof:
         return _read_as(decision, box, drawing)
 
     def drawing_at(self, box: Box) -> Drawing:
-        """The same whatever the model has learned, but for its size, which is on its scale."""
-        return replace(self.page.drawing_at(box), size=round(_side(box) * self._scale, 3))
+        """Its name says which page and box it is from. Its size is on the model's scale."""
+        name, size = self._prefix + ",".join(map(str, box)), round(_side(box) * self._scale, 3)
+        return replace(self.page.drawing_at(box), name=name, size=size)
 
-    def example_of(self, drawing: Drawing) -> Example | None:
-        """The example that this symbol of the page was taught as."""
-        return self._taught.get(ink_digest(drawing))
+    def example_at(self, box: Box) -> Example | None:
+        """The example that this symbol was taught as, though its box may have moved a little."""
+        if box in self._taught:
+            return self._taught[box]
+        place = max(self._taught, key=lambda other: _overlap(box, other), default=None)
+        return self._taught[place] if place and _overlap(box, place) > _SAME_PLACE else None
 
     def draw(self, box: Box, label: str | None = None) -> None:
         symbol = self.symbol_at(box)
         if label is not None:
-            example = self.example_of(
-                self.page.drawing_at(box)
-            )  # its class may have been renamed since
+            example = self.example_at(box)  # its class may have been renamed since
             named = example.label if example else label
             symbol = replace(symbol, label=named, confidence=1.0, known=True)
         for row in self.rows:
@@ -119,9 +124,15 @@ class _Proof:
         row.sort(key=lambda s: _centre(s.box, self._along), reverse=self.page.direction == "rtl")
 
     @cached_property
-    def _taught(self) -> dict[bytes, Example]:
-        own = (e for e in self.model.examples if e.name == self.page.name and e.drawing.size)
-        return {ink_digest(example.drawing): example for example in own}
+    def _prefix(self) -> str:
+        """Uploads may share a name, so the page is also known by a checksum."""
+        return f"{self.page.name}#{zlib.crc32(self.page.pixels.tobytes()):08x}@"
+
+    @cached_property
+    def _taught(self) -> dict[Box, Example]:
+        pattern = re.compile(re.escape(self._prefix) + ",".join([r"(\d+)"] * 4))
+        places = ((pattern.fullmatch(example.name), example) for example in self.model.examples)
+        return {Box(*map(int, place.groups())): example for place, example in places if place}
 
     @cached_property
     def _scale(self) -> float:
@@ -162,6 +173,14 @@ def _side(box: Box) -> int:
 
 def _centre(box: Box, axis: int) -> float:
     return (box[axis] + box[axis + 2]) / 2
+
+
+def _overlap(one: Box, other: Box) -> float:
+    def area(left: int, top: int, right: int, bottom: int) -> int:
+        return max(right - left, 0) * max(bottom - top, 0)
+
+    shared = area(*map(max, one[:2], other[:2]), *map(min, one[2:], other[2:]))
+    return shared / max(area(*one) + area(*other) - shared, 1)
 
 
 def _holds(box: Box, other: Box) -> bool:

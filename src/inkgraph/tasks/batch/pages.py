@@ -63,7 +63,9 @@ class Read:
         self, model: Recogniser, chunk: Chunk, n_jobs: int | None, watch: Callable[[Reading], None]
     ) -> Outcome:
         """The outcome, with each page's reading shown to `watch` on the way."""
-        rows, notes, failed = [], [], 0
+        rows: list[Sequence[Any]] = []
+        notes: list[str] = []
+        failed = 0
         for item in chunk:
             try:
                 for reading in self._readings(model, item, n_jobs):

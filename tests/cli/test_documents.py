@@ -132,3 +132,11 @@ def test_corrections_last_for_the_command_line_and_python_alike(run, model):
     assert (html.count("<article>"), html.count('class="corrected"')) == (3, 2)
     reading = next(pages.read_pages(load(model), "scans.pdf", document="book.inkgraph"))
     assert reading.text() == "ZQL+T\nas typed"
+
+
+@pytest.mark.parametrize("option", [("--document", "no/book"), ("-o", "no/book.html")])
+def test_a_missing_folder_is_named_before_any_page_is_read(run, model, option):
+    assert run("read", model, "scans.pdf", *option)[1:] == (
+        "",
+        f"error: {Path(option[1])}: there is no folder no\n",
+    )

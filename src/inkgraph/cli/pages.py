@@ -29,6 +29,8 @@ class PageFormat(StrEnum):
     ALTO = "alto"
 
 
+_FILES = (".xml", ".txt", ".csv", ".jsonl")  # any other name for PAGE or ALTO is a folder's
+
 Pages = Annotated[list[Path], Argument(metavar="PAGE...", help="Photos or scans, or folders.")]
 
 
@@ -62,6 +64,9 @@ def read(
     from inkgraph.tasks.batch.pages import XML_FORMATS, Read
 
     suffix = output.suffix.lower() if output else ""
+    for file in (document, output if suffix in (".html", ".xml") else None):
+        if file and not file.parent.is_dir():
+            raise InkgraphError(f"{file}: there is no folder {file.parent}")
     if form is None and suffix == ".xml":
         raise InkgraphError(f"{output}: give --format page or --format alto")
     form = form or PageFormat(batch.format_of(output, PageFormat.TEXT))
@@ -112,7 +117,7 @@ def _read_as_xml(
 
     model, items = read_model(file), _some(job.items(paths))
     work = partial(batch._work, job, model, jobs, scheduler)
-    if output and (output.suffix.lower() != ".xml" or output.is_dir()):
+    if output and (output.suffix.lower() not in _FILES or output.is_dir()):
         folder = PageFolder(output, paths, f"{digest(encode_model(model))} {job}")
         batch.report(job, job.form, _counted(folder.fill(items, work)))
         say(f"{output} is complete")

@@ -15,6 +15,7 @@ nav:
       - teaching.md
       - pages.md
       - documents.md
+      - find.md
       - confidence.md
       - audit.md
       - scikit-learn.md

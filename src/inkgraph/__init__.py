@@ -19,10 +19,13 @@ _EXPORTS = {
     "read_drawings": "ink.drawing",
     "read_labelled": "tasks.teach.learn",
     "read_lines": "tasks.teach.lines",
+    "read_boxes": "tasks.teach.boxes",
     "read_sheet": "tasks.pages.sheet",
     "read_page": "tasks.pages.read",
     "read_pages": "tasks.pages.read",
     "group_page": "tasks.pages.group",
+    "find": "tasks.drawings.find",
+    "search": "tasks.drawings.search",
     "audit": "tasks.audit",
     "classify_collection": "tasks.batch.collection",
 }

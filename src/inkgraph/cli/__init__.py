@@ -6,7 +6,7 @@ import warnings
 
 import typer
 
-from inkgraph.cli import audit, conn, inspect, pages, paper, studio, teach, use
+from inkgraph.cli import audit, conn, find, inspect, pages, paper, studio, teach, use
 from inkgraph.cli.output import say
 from inkgraph.errors import InkgraphError
 
@@ -21,6 +21,8 @@ for command in (teach.demo, teach.learn, use.classify, use.explain, inspect.show
     app.command()(command)
 app.command()(pages.read)
 app.command()(pages.group)
+app.command()(find.find)
+app.command()(find.search)
 app.command()(audit.audit)
 app.command()(paper.reproduce)
 app.command()(studio.studio)

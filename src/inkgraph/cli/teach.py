@@ -37,8 +37,9 @@ def learn(
         Argument(
             metavar="SOURCE...",
             help="A folder with a subfolder for each label, or of lines with NAME.gt.txt; a PAGE "
-            "or ALTO file, or a folder of them; a CSV of paths and labels; a labelled .ndjson or "
-            ".inkml file; or one sheet with --transcript or --rows.",
+            "or ALTO file, or a folder of them; boxes as COCO, YOLO or Pascal VOC; a CSV of paths "
+            "and labels; a labelled .ndjson or .inkml file; or one sheet with "
+            "--transcript or --rows.",
         ),
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],

@@ -16,6 +16,7 @@ from PIL import Image
 from inkgraph.errors import ImageError
 from inkgraph.formats.folders import STROKE_SUFFIXES, suffix_of
 from inkgraph.formats.images import grey_of_array, grey_of_image, naming, page_readers, read_frames
+from inkgraph.ink.scene import Boxed
 from inkgraph.ink.strokes import Strokes, strokes_in
 from inkgraph.ink.taught_line import Place
 
@@ -42,6 +43,8 @@ class Drawing:
         How far its centre lies below the middle of its row, in the unit of `size`, if known.
     place
         Where it lies on the transcribed line that it was cut from, if it was.
+    boxed
+        Where it lies in the drawing that it was boxed in, if it was.
     """
 
     name: str = ""
@@ -51,6 +54,7 @@ class Drawing:
     label: str | None = None
     drop: float | None = None
     place: Place | None = field(default=None, repr=False)
+    boxed: Boxed | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         pixels = self.pixels

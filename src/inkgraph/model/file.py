@@ -13,9 +13,10 @@ from inkgraph.errors import InkgraphError, ModelFileError
 from inkgraph.files import patiently, write_atomically
 from inkgraph.formats.images import MAX_PIXELS
 from inkgraph.ink.drawing import MAX_SIDE, Drawing
+from inkgraph.ink.scene import Boxed, Scene
 from inkgraph.ink.strokes import Strokes
 from inkgraph.ink.taught_line import Direction, Place, TaughtLine
-from inkgraph.model import cache, hand_cache
+from inkgraph.model import cache, finder_cache, hand_cache
 from inkgraph.model.method import Settings
 from inkgraph.model.recogniser import Recogniser, to_examples
 
@@ -57,6 +58,11 @@ class _Place(msgspec.Struct, forbid_unknown_fields=True):
     stop: Along
 
 
+class _Boxed(msgspec.Struct, forbid_unknown_fields=True):
+    scene: Count
+    box: tuple[Along, Along, Along, Along]
+
+
 class _Example(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     label: str | bool | int | float
     name: str = ""
@@ -66,6 +72,7 @@ class _Example(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     strokes: list[list[tuple[float, float]]] | None = None
     drop: Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)] | None = None
     place: _Place | None = None
+    boxed: _Boxed | None = None
 
 
 class _File(_Header, forbid_unknown_fields=True):
@@ -74,9 +81,11 @@ class _File(_Header, forbid_unknown_fields=True):
         Annotated[str, msgspec.Meta(pattern=r"^(u?int(8|16|32|64)|float(16|32|64))$")] | None
     )
     examples: list[_Example]
-    lines: list[_Line] = []  # format 1 is format 2 with no lines
+    lines: list[_Line] = []  # format 1 is format 2 with no lines or scenes
+    scenes: list[_Pixels] = []
     cache: msgspec.Raw = msgspec.Raw(b"null")
     hand: msgspec.Raw = msgspec.Raw(b"null")
+    finder: msgspec.Raw = msgspec.Raw(b"null")
 
 
 def write_model(model: Recogniser, path: str | os.PathLike[str]) -> None:
@@ -97,16 +106,19 @@ def read_model(path: str | os.PathLike[str]) -> Recogniser:
 def encode_model(model: Recogniser) -> bytes:
     places = (example.drawing.place for example in model.examples)
     numbers = {line: i for i, line in enumerate(dict.fromkeys(p.line for p in places if p))}
+    boxes = (example.drawing.boxed for example in model.examples)
+    drawn = {scene: i for i, scene in enumerate(dict.fromkeys(b.scene for b in boxes if b))}
+    scenes = [_packed(scene.ink, 6) for scene in drawn]
     parameters, examples = (
         _Parameters(*model.settings),
-        [_record(e, numbers) for e in model.examples],
+        [_record(e, numbers, drawn) for e in model.examples],
     )
     lines = [
         _Line(_text(each.name), each.text, each.direction, _packed(each.pixels)) for each in numbers
     ]
     try:
-        given = _given(parameters, examples, lines)
-        stored = cache.encode(model, given), hand_cache.encode(model, given)
+        given = _given(parameters, examples, lines, scenes)
+        stored = [each.encode(model, given) for each in (cache, hand_cache, finder_cache)]
     except UnicodeError as error:
         raise ModelFileError(f"a label or style is not valid text: {error}") from None
     return msgspec.json.encode(
@@ -117,6 +129,7 @@ def encode_model(model: Recogniser) -> bytes:
             model.label_type,
             examples,
             lines,
+            scenes,
             *map(msgspec.Raw, stored),
         )
     )
@@ -148,28 +161,34 @@ def _model(file: _File) -> Recogniser:
         TaughtLine(line.name, _unpacked(line.pixels, MAX_PIXELS), line.text, line.direction)
         for line in file.lines
     ]
-    drawings = [_drawing(example, lines) for example in file.examples]
+    scenes = [Scene(_unpacked(scene, MAX_PIXELS)) for scene in file.scenes]
+    drawings = [_drawing(example, lines, scenes) for example in file.examples]
     labels, styles = [e.label for e in file.examples], [e.style for e in file.examples]
     if file.label_type and np.array(labels, file.label_type).tolist() != labels:
         raise InkgraphError(f"its labels are not of the type {file.label_type}")
-    given = _given(file.parameters, file.examples, file.lines)
+    given = _given(file.parameters, file.examples, file.lines, file.scenes)
     cached = cache.decode(file.cache, given, empty, drawings, labels, styles)
     model = cached or empty.with_examples(to_examples(drawings, labels, styles))
     hand_cache.restore(file.hand, given, model)
+    finder_cache.restore(file.finder, given, model)
     return model
 
 
-def _given(parameters: _Parameters, examples: list[_Example], lines: list[_Line]) -> bytes:
+def _given(
+    parameters: _Parameters, examples: list[_Example], lines: list[_Line], scenes: list[_Pixels]
+) -> bytes:
     """All that the cache depends on."""
-    return msgspec.msgpack.encode((parameters.method, examples, lines))
+    return msgspec.msgpack.encode((parameters.method, examples, lines, scenes))
 
 
-def _record(example: Example, lines: dict[TaughtLine, int]) -> _Example:
+def _record(example: Example, lines: dict[TaughtLine, int], scenes: dict[Scene, int]) -> _Example:
     drawing = example.drawing
     record = _Example(example.label, _text(drawing.name), example.style)  # type: ignore[arg-type]
     record.size, record.drop = drawing.size and float(drawing.size), drawing.drop
     if place := drawing.place:
         record.place = _Place(lines[place.line], *place[1:])
+    if boxed := drawing.boxed:
+        record.boxed = _Boxed(scenes[boxed.scene], boxed[1:])
     if drawing.strokes is not None:
         record.strokes = [[(x, y) for x, y in stroke] for stroke in drawing.strokes.tolist()]
     elif drawing.pixels is not None:
@@ -177,7 +196,7 @@ def _record(example: Example, lines: dict[TaughtLine, int]) -> _Example:
     return record
 
 
-def _drawing(record: _Example, lines: list[TaughtLine]) -> Drawing:
+def _drawing(record: _Example, lines: list[TaughtLine], scenes: list[Scene]) -> Drawing:
     pixels = None if record.pixels is None else _unpacked(record.pixels, MAX_SIDE**2)
     strokes = None if record.strokes is None else Strokes(record.strokes)
     place = None
@@ -185,15 +204,23 @@ def _drawing(record: _Example, lines: list[TaughtLine]) -> Drawing:
         if at.line >= len(lines):
             raise InkgraphError("an example's place is on a line that is not there")
         place = Place(lines[at.line], at.number, at.start, at.stop)
-    return Drawing(record.name, pixels, strokes, record.size, drop=record.drop, place=place)
+    boxed = _boxed(record.boxed, scenes) if record.boxed else None
+    return Drawing(record.name, pixels, strokes, record.size, None, record.drop, place, boxed)
+
+
+def _boxed(record: _Boxed, scenes: list[Scene]) -> Boxed:
+    left, top, right, bottom = record.box
+    if record.scene >= len(scenes) or min(right - left, bottom - top) < 1:
+        raise InkgraphError("an example's box is empty, or is in a drawing that is not there")
+    return Boxed(scenes[record.scene], *record.box)
 
 
 def _text(name: str) -> str:
     return name.encode(errors="backslashreplace").decode()  # a path need not be Unicode
 
 
-def _packed(pixels: np.ndarray) -> _Pixels:
-    return _Pixels(len(pixels), pixels.shape[1], zlib.compress(pixels.tobytes(), 1))
+def _packed(pixels: np.ndarray, effort: int = 1) -> _Pixels:
+    return _Pixels(len(pixels), pixels.shape[1], zlib.compress(pixels.tobytes(), effort))
 
 
 def _unpacked(packed: _Pixels, most: int) -> np.ndarray:

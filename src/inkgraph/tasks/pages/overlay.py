@@ -67,7 +67,7 @@ def _section(reading: Reading, number: int, brief: bool) -> str:
         doubtful=DOUBTFUL,
         placed=placed,
         symbol_size=median([s.box.bottom - s.box.top for s in symbols] or [height]) / width,
-        photo=_photo_url(reading.page.pixels),
+        photo=photo_url(reading.page.pixels),
     )
 
 
@@ -75,7 +75,7 @@ def _encoded(html: str) -> bytes:
     return html.encode(errors="backslashreplace")
 
 
-def _photo_url(pixels: np.ndarray) -> str:
+def photo_url(pixels: np.ndarray) -> str:
     image, buffer = Image.fromarray(pixels), io.BytesIO()
     image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     image.save(buffer, "JPEG", quality=80)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
+from inkgraph.formats.boxes import holds_boxes
 from inkgraph.formats.folders import labelled_files, symbol_files
 from inkgraph.formats.layouts import layout_files
 from inkgraph.ink.drawing import Drawing, read_drawings
@@ -47,7 +48,11 @@ def _read_files(
 
 
 def read_examples(source: str | os.PathLike[str], n_jobs: int | None = None) -> list[Example]:
-    """`read_labelled`, with each drawing's graph."""
+    """`read_labelled` or `read_boxes`, with each drawing's graph."""
+    if holds_boxes(Path(source)):
+        from inkgraph.tasks.teach.boxes import read_boxes  # imports OpenCV
+
+        return to_examples(*read_boxes(source), n_jobs=n_jobs)
     return to_examples(*read_labelled(source, n_jobs), n_jobs=n_jobs)
 
 
@@ -61,9 +66,9 @@ def read_sources(
     """The examples in all that `learn` is given. Lines that `held` has are not taught again."""
     from inkgraph.tasks.teach.transcribed import is_transcribed, line_examples
 
-    texts = [source for source in sources if is_transcribed(source)]
-    crops = [source for source in sources if source not in texts]
-    examples = [example for source in crops for example in read_examples(source, n_jobs)]
+    texts = [source for source in sources if not holds_boxes(source) and is_transcribed(source)]
+    others = [source for source in sources if source not in texts]
+    examples = [example for source in others for example in read_examples(source, n_jobs)]
     for source in filter(Path.is_dir, texts):
         if files := _beside_lines(source):
             examples += to_examples(*_read_files(files, n_jobs), n_jobs=n_jobs)
@@ -74,9 +79,14 @@ def read_sources(
 
 
 def studied(model: Recogniser) -> Recogniser:
-    """The model, once it has learned the looks of its lines, so that its file will hold them."""
+    """The model, once it has learned from its lines and drawings, so that its file holds that."""
     if model.hand:
         model.hand.looks  # noqa: B018
+    if any(example.drawing.boxed for example in model.examples):
+        from inkgraph.finding.finder import MOST_CLASSES, Finder
+
+        if len(model.labels) <= MOST_CLASSES:
+            Finder.of(model)
     return model
 
 

@@ -1,0 +1,1 @@
+"""Finding taught symbols inside drawings: edges propose boxes, and graphs confirm them."""

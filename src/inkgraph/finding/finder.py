@@ -1,0 +1,173 @@
+"""What is learned for finding, and the steps from a drawing's ink to the symbols in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from inkgraph.concept.concept import Example
+from inkgraph.errors import InkgraphError
+from inkgraph.finding.boxes import best_apart, shared_areas, sizes_of
+from inkgraph.finding.confirm import Concept, Match
+from inkgraph.finding.reduce import Reduced
+from inkgraph.finding.scan import Proposals, Scanner
+from inkgraph.finding.sheet import Sheet
+from inkgraph.finding.staging import STAGED_SIZE, staged
+from inkgraph.finding.strokes import pieces_in
+from inkgraph.finding.votes import Voter
+from inkgraph.model.finder_cache import LEARNED
+from inkgraph.model.recogniser import Recogniser
+
+MOST_EXAMPLES = 12  # of a class
+MOST_CLASSES = 100
+_CHUNK = 1024  # proposals
+_WORTH_A_GRAPH, _RIVALS = 0.17, 3  # a vote; and how many classes are then fitted
+_OTHER_VOTES, _GRAPH, _SIZE, _TURN = 0.5, 1.0, 0.06, 0.35  # the weights of the evidence
+_EVEN, _STEEP = 0.37, 9.0  # the evidence at even odds, and the log odds of one more
+_SURE = 0.5  # evidence, with which a find tells of its drawing's scale
+_SAME, _WITHIN, _NESTED = 0.3, 0.7, 6  # shares of two boxes, and of the smaller; their ratio
+_OTHER_PEN = 1.5  # a pen this much wider or finer than any taught may mean another resolution
+
+_FINDERS: "WeakKeyDictionary[Recogniser, Finder]" = WeakKeyDictionary()
+
+
+class Find(NamedTuple):
+    class_: int
+    box: np.ndarray
+    confidence: float
+    vote: float
+    match: Match
+
+
+@dataclass(frozen=True, eq=False)
+class Finder:
+    chosen: np.ndarray  # the model's examples that were learned from
+    pens: np.ndarray  # of their drawings
+    scanner: Scanner
+    reduced: Reduced
+    voter: Voter
+
+    @classmethod
+    def of(cls, model: Recogniser) -> "Finder":
+        """The model's finder, which is learned once and then saved with it."""
+        if model not in LEARNED:
+            new = cls.learned(model.examples, model.labels)
+            LEARNED[model] = [new.chosen, new.pens, *new.scanner, *new.reduced, *new.voter]
+        if model not in _FINDERS:
+            arrays = iter(LEARNED[model])
+            chosen, pens = next(arrays), next(arrays)
+            parts = [part(*islice(arrays, len(part._fields))) for part in (Scanner, Reduced, Voter)]
+            _FINDERS[model] = cls(chosen, pens, *parts)  # type: ignore[arg-type]
+        return _FINDERS[model]
+
+    @classmethod
+    def learned(cls, examples: Sequence[Example], labels: list[object]) -> "Finder":
+        if not 0 < len(labels) <= MOST_CLASSES:
+            raise InkgraphError(
+                f"finding takes 1 to {MOST_CLASSES} labels, and the model has {len(labels)}"
+            )
+        rng, classes = np.random.default_rng(0), np.array([labels.index(e.label) for e in examples])
+        members = (np.flatnonzero(classes == k) for k in range(len(labels)))
+        chosen = np.concatenate([some[:: -(-len(some) // MOST_EXAMPLES)] for some in members])
+        drawings = [examples[i].drawing for i in chosen]
+        places = staged(drawings, classes[chosen], rng)
+        scanner = Scanner.of(places, np.array([bool(d.boxed) for d in drawings]), rng)
+        reduced = Reduced.of(places, scanner.rules)
+        voter = Voter.of(places, reduced.bare(places), scanner.rules, scanner.explore(places), rng)
+        return cls(
+            chosen, np.array([sheet.pen for sheet in places.sheets]), scanner, reduced, voter
+        )
+
+    @cached_property
+    def concepts(self) -> list[Concept]:
+        classes = self.scanner.sizes[:, 0]
+        rules = enumerate(self.scanner.rules)
+        return [Concept(self.reduced, np.flatnonzero(classes == k), rule) for k, rule in rules]
+
+    def find(self, sheet: Sheet, least: float = 0.5) -> list[Find]:
+        """The symbols with at least this confidence, the surest first."""
+        return self.decide(sheet, *self.vote(sheet, self.propose(sheet)), least)
+
+    def propose(self, sheet: Sheet) -> Proposals:
+        usual = self.pens.min() / _OTHER_PEN < sheet.pen < self.pens.max() * _OTHER_PEN
+        zooms = [0.0] if usual else [0.0, np.log2(sheet.pen / np.median(self.pens))]
+        sizes = np.log2([max(STAGED_SIZE / 1.5, 8 * sheet.pen), max(sheet.ink.shape)])
+        any_size = np.arange(sizes[0], max(sizes[1], sizes[0] + 1)) - np.log2(STAGED_SIZE)
+        return self.scanner.propose(sheet, self.scanner.sought(zooms, any_size.tolist()))
+
+    def vote(self, sheet: Sheet, found: Proposals) -> tuple[Proposals, np.ndarray]:
+        """The proposals that are worth a graph, with their boxes mended, and their votes."""
+        boxes, each = [], []
+        for first in range(0, len(found.boxes) + 1, _CHUNK):
+            settled, points = self.voter.settle(sheet, found.take(slice(first, first + _CHUNK)))
+            boxes.append(settled.boxes)
+            each.append(self.voter.votes(points))
+        found, votes = found._replace(boxes=np.concatenate(boxes)), np.concatenate(each)
+        votes[
+            (found.turns > 0)[:, None] & (found.classes[:, None] != np.arange(votes.shape[1]))
+        ] = 0
+        best = votes.max(axis=1) - _TURN * (found.turns > 0)
+        rows = np.flatnonzero(best > _WORTH_A_GRAPH)
+        rows = rows[best_apart(found.boxes[rows], best[rows], 0.7)]
+        return found.take(rows), votes[rows]
+
+    def decide(self, sheet: Sheet, found: Proposals, votes: np.ndarray, least: float) -> list[Find]:
+        matches, strain = {}, np.full(votes.shape, np.inf)
+        for i, ink in enumerate(pieces_in(sheet, found.boxes)):
+            for k in np.argsort(-votes[i])[:_RIVALS].tolist():
+                if votes[i, k] > _WORTH_A_GRAPH / _RIVALS:
+                    matches[i, k] = self.concepts[k].match(ink, found.turns[i])
+                    strain[i, k] = _GRAPH * (matches[i, k].cost - self.concepts[k].usual)
+        # A vote that is split between two classes still says that some symbol is there.
+        others = votes.clip(0).sum(axis=1, keepdims=True) - votes.clip(0)
+        evidence = votes + _OTHER_VOTES * others - strain - _TURN * (found.turns > 0)[:, None]
+        evidence -= _SIZE * self._oddness(found.boxes, evidence)
+        classes, best = evidence.argmax(axis=1), evidence.max(axis=1)
+        confidence = 1 / (1 + np.exp(np.minimum(_STEEP * (_EVEN - best), 50)))
+        rows = np.flatnonzero((confidence >= least) & np.isfinite(best))
+        rows = rows[best_apart(found.boxes[rows], best[rows], _SAME)]
+        return _unrivalled(
+            [
+                Find(k, found.boxes[i], confidence[i], votes[i, k], matches[i, k])
+                for i, k in zip(rows.tolist(), classes[rows].tolist(), strict=True)
+            ]
+        )
+
+    def _oddness(self, boxes: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+        """(boxes, classes): how odd each size is, on the scale that the surest finds share."""
+        owners, widths, heights, scaled = self.scanner.sizes.T
+        means, spreads = np.zeros(evidence.shape[1]), np.full(evidence.shape[1], np.inf)
+        for k in np.unique(owners[scaled > 0]).astype(int):
+            own = (widths + heights)[(owners == k) & (scaled > 0)] / 2
+            means[k], spreads[k] = np.median(own), np.clip(own.std(), 0.25, 0.45)
+        away, classes = (
+            np.log2(sizes_of(boxes)).mean(axis=1)[:, None] - means,
+            evidence.argmax(axis=1),
+        )
+        sure = np.flatnonzero((evidence.max(axis=1) > _SURE) & np.isfinite(spreads[classes]))
+        sure = sure[best_apart(boxes[sure], evidence[sure, classes[sure]], _SAME, _WITHIN)]
+        away -= np.median([0, *away[sure, classes[sure]]])
+        return (np.abs(away / spreads) - 1).clip(0) ** 2
+
+
+def _unrivalled(finds: list[Find]) -> list[Find]:
+    """Of two finds of which one lies in the other, both stay only if each has ink of its own."""
+    boxes = np.reshape([find.box for find in finds], (-1, 4))
+    areas, kept = sizes_of(boxes).prod(axis=1), np.zeros(len(finds), bool)
+    for i, box in enumerate(boxes):
+        nested = kept & (shared_areas(boxes, box) > _WITHIN * np.minimum(areas, areas[i]))
+        pairs = (sorted((i, j), key=areas.__getitem__) for j in np.flatnonzero(nested))
+        kept[i] = all(
+            areas[outer] > _NESTED * areas[inner] and _stands_clear(boxes[inner], finds[outer])
+            for inner, outer in pairs
+        )
+    return [find for find, stays in zip(finds, kept, strict=True) if stays]
+
+
+def _stands_clear(box: np.ndarray, outer: Find) -> bool:
+    own = (outer.match.shape[:, :2] + 0.5) * sizes_of(outer.box) + outer.box[:2]
+    return not ((own > box[:2]) & (own < box[2:])).all(axis=1).any()

@@ -1,0 +1,77 @@
+"""Reduction: of each example, only the Lines that its classmates also have."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from inkgraph.finding.boxes import grown, sizes_of
+from inkgraph.finding.fit import MISSING, Fits
+from inkgraph.finding.lessons import Places
+from inkgraph.finding.sheet import Sheet
+from inkgraph.finding.strokes import AROUND, HALF, LINE, pieces_in, segments, turned_pieces
+from inkgraph.finding.turns import FREE
+
+_MOST_MISSING = 0.52  # of a Line, on average over the classmates
+_LEAST_KEPT = 0.4  # of an example's ink
+_RIM = 0.53  # box sizes from its middle
+_SIDE, _REACH = 96, 0.06  # pixels of a reduced example, and box sizes round a Line that go with it
+
+
+class Reduced(NamedTuple):
+    """The pieces of all examples, in order."""
+
+    pieces: np.ndarray
+    owners: np.ndarray
+    kept: np.ndarray
+
+    @classmethod
+    def of(cls, examples: Places, rules: np.ndarray) -> "Reduced":
+        seen = [
+            pieces_in(examples.sheets[on], box[None])[0]
+            for on, box in zip(examples.on, examples.boxes, strict=True)
+        ]
+        own = list(map(within_box, seen))
+        kept = []
+        for i, class_ in enumerate(examples.classes):
+            mates = [seen[j] for j in np.flatnonzero(examples.classes == class_) if j != i]
+            kept.append(_shared(own[i], mates, np.flatnonzero(rules[class_] == FREE)))
+        owners = np.arange(len(own)).repeat(list(map(len, own)))
+        return cls(np.concatenate(own), owners, np.concatenate(kept))
+
+    def concept(self, example: int) -> np.ndarray:
+        return self.pieces[(self.owners == example) & self.kept]
+
+    def bare(self, examples: Places) -> Places:
+        """Each example alone on a sheet, with only the ink of its concept."""
+        sheets = []
+        for i, (on, box) in enumerate(zip(examples.on, examples.boxes, strict=True)):
+            sheet, mask = examples.sheets[on], np.zeros((_SIDE, _SIDE), np.uint8)
+            ends = np.round((segments(self.concept(i)) / AROUND + 0.5) * _SIDE).astype(np.int32)
+            width = (2 * _REACH + sheet.pen / sizes_of(box).min()) * _SIDE / AROUND
+            cv2.polylines(mask, list(ends), False, 255, min(round(width), _SIDE))
+            ink = sheet.patches(grown(box[None], AROUND), _SIDE, _SIDE)[0] * mask
+            sheets.append(Sheet(ink.astype(np.uint8)))
+        boxes = np.tile(_SIDE * (0.5 + np.array([-0.5, -0.5, 0.5, 0.5]) / AROUND), (len(sheets), 1))
+        return Places(sheets, np.arange(len(sheets)), boxes, examples.classes)
+
+
+def within_box(pieces: np.ndarray) -> np.ndarray:
+    return pieces[np.abs(pieces[:, :2]).max(axis=1) < _RIM]
+
+
+def _shared(pieces: np.ndarray, mates: list[np.ndarray], turns: np.ndarray) -> np.ndarray:
+    """Which of the pieces stay. Each classmate is met in whichever of `turns` suits it."""
+    if not (mates and len(pieces)):
+        return np.ones(len(pieces), bool)
+    fits, missing = Fits.of([turned_pieces(pieces, turn) for turn in turns]), []
+    for mate in mates:
+        costs, fitted = fits.onto(mate)
+        missing.append(fitted.columns(int(costs.argmin()))[MISSING])
+    lines, lengths = np.unique(pieces[:, LINE], return_inverse=True)[1], pieces[:, HALF] + 1e-3
+    lacks = (np.bincount(lines, lengths * np.mean(missing, axis=0)) / np.bincount(lines, lengths))[
+        lines
+    ]
+    order = np.argsort(lacks)
+    enough = np.searchsorted(np.cumsum(lengths[order]), _LEAST_KEPT * lengths.sum())
+    return lacks <= max(_MOST_MISSING, lacks[order[enough]])

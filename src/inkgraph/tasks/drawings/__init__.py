@@ -1,0 +1,1 @@
+"""Jobs on whole drawings: finding symbols in them, searching them and scoring the finds."""

@@ -1,0 +1,170 @@
+import io
+import json
+from collections import Counter
+
+import diagrams
+import networkx
+import numpy as np
+import pytest
+from PIL import Image
+
+import inkgraph
+from inkgraph.finding.boxes import MATRICES, TURNS, overlaps, turned
+from inkgraph.finding.turns import BARRED, DEAR, turn_rules
+from inkgraph.model.file import encode_model, read_model, write_model
+from inkgraph.model.finder_cache import LEARNED
+from inkgraph.tasks.drawings.export import reductions
+from inkgraph.tasks.drawings.score import Score
+from inkgraph.tasks.teach.learn import studied
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("drawings")
+    examples = inkgraph.read_boxes(diagrams.write_coco(folder / "teach", range(5)))
+    model = inkgraph.ConceptClassifier().fit(*examples).as_recogniser()
+    write_model(studied(model), folder / "model.json")
+    diagrams.write_coco(folder / "test", range(10, 12), every=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def model(folder):
+    return read_model(folder / "model.json")
+
+
+def f1(model, seeds):
+    score = Score()
+    for pixels, symbols, _ in map(diagrams.diagram, seeds):
+        score.add(inkgraph.find(model, pixels), symbols)
+    return score.f1
+
+
+def test_symbols_are_found_on_their_wires(model):
+    assert f1(model, range(10, 20)) > 0.97
+
+
+def test_the_file_holds_the_drawings_and_what_was_learned_from_them(folder, model):
+    assert model in LEARNED
+    assert encode_model(model) == (folder / "model.json").read_bytes()
+    stale = json.loads(encode_model(model))
+    stale["finder"]["key"] = "of another version"
+    (folder / "stale.json").write_text(json.dumps(stale))
+    again, pixels = read_model(folder / "stale.json"), diagrams.diagram(10).pixels
+    assert again not in LEARNED
+    assert inkgraph.find(again, pixels).records() == inkgraph.find(model, pixels).records()
+
+
+def test_a_model_taught_from_strokes_finds_too():
+    rng = np.random.default_rng(0)
+    shapes = [(label, lines) for label, lines in diagrams.SHAPES.items() for _ in range(3)]
+    strokes = [[50 * np.array(s) + rng.normal(0, 1, (len(s), 2)) for s in it] for _, it in shapes]
+    model = inkgraph.ConceptClassifier().fit(
+        list(map(inkgraph.Strokes, strokes)), [s[0] for s in shapes]
+    )
+    assert f1(model, range(10, 14)) > 0.85
+
+
+def test_light_ink_and_another_resolution_give_the_same_symbols(model):
+    pixels, symbols, _ = diagrams.diagram(10)
+    large = Image.fromarray(~pixels).resize((1440, 840), Image.BICUBIC)
+    assert Counter(s.label for s in inkgraph.find(model, large).symbols) == Counter(
+        s[0] for s in symbols
+    )
+
+
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_turned_symbol_is_found_with_its_turn(model, quarters):
+    found = inkgraph.find(model, np.rot90(diagrams.diagram(11).pixels, quarters))
+    assert [s.degrees for s in found.symbols if s.label == "diode"] == [90 * quarters] * 2
+
+
+def test_a_turn_that_makes_one_class_into_another_is_barred():
+    classes, likeness = np.array([0, 0, 1, 1]), np.zeros((TURNS, 4, 4))
+    likeness[0], likeness[2] = classes[:, None] == classes, classes[:, None] != classes
+    assert turn_rules(likeness, classes)[:, 1:3].tolist() == [[DEAR, BARRED]] * 2
+
+
+@pytest.mark.parametrize("turn", range(TURNS))
+def test_patches_and_steps_turn_alike(turn):
+    patch = np.zeros((1, 5, 5))
+    patch[0, 2 + 1, 2 + 2] = 1
+    x, y = MATRICES[turn] @ (2, 1)
+    assert turned(patch, turn)[0, 2 + y, 2 + x] == 1
+    assert (turned(turned(patch, turn), turn, back=True) == patch).all()
+
+
+def test_a_drawing_with_none_of_the_symbols_gives_none(model):
+    rng, wires = np.random.default_rng(0), np.full((300, 400), 240, np.uint8)
+    diagrams.draw(wires, [[(-1, -1), (1, -1), (1, 1)], [(-1, 0), (1, 0)]], (200, 150), 120, rng)
+    noise = rng.integers(256, size=(200, 300), dtype=np.uint8)
+    for pixels in (wires, noise, np.full((99, 99), 255, np.uint8), np.zeros((1, 1), np.uint8)):
+        assert inkgraph.find(model, pixels).symbols == []
+
+
+def test_reduction_drops_the_writing_in_a_box_and_a_find_ignores_it(model):
+    kept, lost = (
+        np.concatenate([r[i] for r in reductions(model) if r[0] == "box"]) for i in (1, 2)
+    )
+    kept, lost = (np.count_nonzero(np.abs(part).max(axis=(1, 2)) < 0.33) for part in (kept, lost))
+    assert lost > 2 * kept
+    box = next(
+        s for s in inkgraph.find(model, diagrams.diagram(10).pixels).symbols if s.label == "box"
+    )
+    middle = np.reshape(box.box, (2, 2)).mean(axis=0)
+    assert np.median(np.abs(box.account.symbol - middle).max(axis=2)) > 18
+    assert np.median(np.abs(box.account.ignored - middle).max(axis=2)) < 15
+    assert "was ignored" in box.explain()
+
+
+def test_connections_are_right(model):
+    right = every = 0
+    for pixels, symbols, nets in map(diagrams.diagram, range(20, 40)):
+        found, boxes = inkgraph.find(model, pixels), np.array([box for _, box in symbols])
+        true = {
+            f"S{i}": overlaps(boxes, np.array(s.box)).argmax() for i, s in enumerate(found.symbols)
+        }
+        graph = found.to_networkx()
+        ends = [graph[node] for node in graph if node not in true]
+        ends += [edge for edge in graph.edges() if {*edge} <= {*true}]
+        claimed = {frozenset(true[node] for node in some) for some in ends}
+        right, every = right + len(claimed & nets), every + len(claimed | nets)
+    assert right / every >= 0.95
+
+
+def test_the_formats_agree(folder, run):
+    command = "find", folder / "model.json", folder / "test/images", "--jobs", 1, "--format"
+    records = list(map(json.loads, run(*command, "jsonl")[1].splitlines()))
+    coco = json.loads(run(*command, "coco")[1])
+    graph = networkx.read_graphml(io.StringIO(run(*command, "graphml")[1]))
+    assert len(records) == 12 == len(run(*command, "table")[1].splitlines()) - 1
+    assert [note["bbox"][0] for note in coco["annotations"]] == [r["left"] for r in records]
+    assert [left for _, left in graph.nodes("left") if left] == [r["left"] for r in records]
+
+
+def test_files_of_finds(folder, run, tmp_path):
+    command = "find", folder / "model.json", folder / "test/images", "--jobs", 1, "-o"
+    for name in ("found.html", "found.json", "found.csv", "found.csv"):
+        assert run(*command, tmp_path / name)[0] == 0
+    assert (tmp_path / "found.html").read_text("utf-8").count("<section popover") == 12
+    assert len(inkgraph.read_boxes(tmp_path / "found.json")[1]) == 12
+    assert len((tmp_path / "found.csv").read_text().splitlines()) == 13
+
+
+def test_a_bad_file_spoils_only_itself(folder, run, tmp_path):
+    (tmp_path / "bad.png").write_text("no image")
+    paths = tmp_path / "bad.png", folder / "test/images/10.png"
+    status, rows, error = run("find", folder / "model.json", *paths, "--format", "jsonl")
+    assert (status, len(rows.splitlines())) == (1, 6)
+    assert "bad.png" in error
+
+
+def test_search_puts_the_likes_of_one_symbol_first(folder, run):
+    box = dict(diagrams.diagram(0).symbols)["lamp"].round().astype(int)
+    command = "search", folder / "teach/images/0.png", folder / "test/images", "--box", *box
+    hits = list(map(json.loads, run(*command, "--most", 4, "--format", "jsonl")[1].splitlines()))
+    assert len(hits) == 4
+    for hit in hits:
+        symbols = diagrams.diagram(int(hit["file"][-6:-4])).symbols
+        found = np.array([hit[side] for side in ("left", "top", "right", "bottom")])
+        assert any(label == "lamp" and overlaps(box, found) > 0.5 for label, box in symbols)

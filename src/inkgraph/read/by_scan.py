@@ -6,26 +6,24 @@ import numpy as np
 
 from inkgraph.explain.decision import Decision
 from inkgraph.ink.band import Band
-from inkgraph.ink.marks import Marks
+from inkgraph.ink.clean import Inks
 from inkgraph.match.scan import strip
 from inkgraph.match.scan.discriminant import surprise
 from inkgraph.match.scan.hand import Hand
-from inkgraph.match.scan.states import PAPER, first_states, likely_spans, state_counts
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read.context import Context
-from inkgraph.read.cutouts import FAINT, Cutouts, cut_out, pieces_of_spans
-from inkgraph.read.glyph import Choice, Glyph, weigh
-from inkgraph.read.lattice import PASSED, Lattice, Search
+from inkgraph.read.cutouts import Spans
+from inkgraph.read.glyph import Choice, Glyph, calibrated, weigh
+from inkgraph.read.lattice import PASSED, Search
+from inkgraph.read.scanned import Scanned
 
-# Costs are about the log of odds.
-BEAM, CLOSE = 12.0, 3.0  # how far behind the best reading a span is kept, and shown to the graphs
-A_LETTER = 3.0
-WORST_LETTER, WORST_GRAPH = 8.0, 2.0
-LETTER_WEIGHT, GRAPH_WEIGHT = 1.0, 1.0
-SPACE_COLUMNS = 3
-SPACE_FOUND = 1.0
+CLOSE = 4.0  # how far behind the best reading a letter is still shown to the graphs
+GRAPH_WEIGHT, WORST_GRAPH = 2.0, 2.0
+SPACE_FOUND = 1.0  # the say of the search in whether a gap is a space
 SOFTNESS = 2.5
-STRANGE = 1.0  # what a column of a known letter costs at most, on average
+UNLIKE, USUAL_LIKENESS, LIKENESS_WEIGHT = 0.35, 0.7, 2.0
+ZOOM_SLACK = 0.1  # a line whose letters are further off their taught widths is scanned again
+POOR_FIT, OTHER_ZOOMS = 0.6, (0.8, 1.25)
 
 
 class ScanReader:
@@ -33,150 +31,112 @@ class ScanReader:
         self.model, self.hand, self.looks = model, hand, hand.looks
         self.context = Context.of([text[:, 0].tolist() for text in hand.texts], hand.space + 1)
         self.habits = [hand.habits(side, hand.texts) for side in (0, 1)]
-        self.counts = state_counts(self.looks.widths)
-        self.typical_width = float(np.median(self.looks.widths[hand.alphabet.spelled[:, 0]]))
         self.column = hand.direction.startswith("ttb")
         self.letter_of_class = np.array([hand.alphabet.numbers[label][0] for label in model.labels])
 
     def read(self, band: Band) -> list[Glyph]:
-        line = _Line(band, strip.step_of(band, float(self.looks.spread)), self.column)
-        lattice = self._with_letters(line, self._scanned(line))
-        search = self._with_graphs(line, lattice.search(self.context))
-        return self._glyphs(line, search)
+        line = self._at_best_scale(band)
+        spans = Spans(band.ink, line.step, self.column)
+        return self._glyphs(line, spans, self._with_graphs(line.search, spans))
 
-    def _scanned(self, line: "_Line") -> Lattice:
-        """The spans that the columns allow, and the ways over the paper between them."""
-        costs = self.looks.columns.costs(strip.column_views(line.table))
-        costs -= costs.min(axis=1, keepdims=True)
-        spans, paid = likely_spans(costs, first_states(self.counts), self.counts, BEAM)
-        paper = np.r_[0, costs[:, PAPER].cumsum()]
+    def _at_best_scale(self, band: Band) -> Scanned:
+        """The spread of its ink is a first guess, and the letters that it then shows correct that."""
 
-        def gaps(letter: int, columns: int) -> Lattice:
-            starts, none = np.arange(len(paper) - columns), np.full(len(paper) - columns, PASSED)
-            terms = {"scan": paper[columns:] - paper[:-columns]}
-            return Lattice(starts, starts + columns, np.full(len(starts), letter), none, terms)
+        def best_of(line: Scanned, *zooms: float) -> Scanned:
+            others = (Scanned(self.hand, self.context, band, line.step * zoom) for zoom in zooms)
+            return max([line, *others], key=lambda each: each.fit)
 
-        starts, stops, found = spans.T
-        letters = Lattice(starts, stops, found, starts << 32 | stops, {"scan": paid + A_LETTER})
-        return Lattice.of(letters, gaps(PASSED, 1), gaps(self.hand.space, SPACE_COLUMNS))
+        line = Scanned(self.hand, self.context, band, strip.step_of(band, float(self.looks.spread)))
+        if line.fit < POOR_FIT:
+            line = best_of(line, *OTHER_ZOOMS)
+        # The better it fits already, the less another scan can gain.
+        settled = abs(np.log(line.zoom)) < ZOOM_SLACK * line.fit**4
+        return line if settled else best_of(line, line.zoom)
 
-    def _with_letters(self, line: "_Line", lattice: Lattice) -> Lattice:
-        """Charge each span for how unlike its letter it is, seen whole."""
-        lattice = lattice.search(self.context).within(BEAM)
-        steps = np.flatnonzero(lattice.inks != PASSED)
-        spans, rows = np.unique(lattice.inks[steps], return_inverse=True)
-        views = strip.letter_views(line.table, *np.divmod(spans, 1 << 32))
-        charges = np.zeros(len(lattice.starts))
-        charges[steps] = surprise(self.looks.letters.costs(views))[rows, lattice.letters[steps]]
-        return lattice.charged("edges", LETTER_WEIGHT * np.minimum(charges, WORST_LETTER))
-
-    def _with_graphs(self, line: "_Line", search: Search) -> Search:
+    def _with_graphs(self, search: Search, spans: Spans) -> Search:
         """Where two letters are close for one span, charge each by its graph's cost."""
         lattice = search.lattice
-        close = np.flatnonzero((search.regrets < CLOSE) & (lattice.inks != PASSED))
-        spans, rivals = np.unique(lattice.inks[close], return_counts=True)
-        spans = np.intersect1d(spans[rivals > 1], lattice.inks[search.path])
-        if not len(spans) or not GRAPH_WEIGHT:
+        close = (search.regrets < CLOSE) & (lattice.inks != PASSED)
+        contested, rivals = np.unique(lattice.inks[close], return_counts=True)
+        contested = np.intersect1d(contested[rivals > 1], lattice.inks[search.path])
+        if not len(contested) or not GRAPH_WEIGHT:
             return search
-        cutouts = line.cut_out(*np.divmod(spans, 1 << 32))
-        inked = cutouts.boxes[:, 2] > 0
-        by_class = self.model.judge_inks(
-            cutouts.inks._replace(
-                starts=cutouts.inks.starts[inked], shapes=cutouts.inks.shapes[inked]
-            )
-        ).costs
-        by_letter = np.full((self.hand.space, len(by_class)), np.inf)
-        np.minimum.at(by_letter, self.letter_of_class, np.log(by_class.T + 1e-3))
+        inks, boxes = spans.cut_out(*np.divmod(contested, 1 << 32))
+        inked = boxes[:, 2] > 0
+        by_class = self.model.judge_inks(Inks(inks.pixels, inks.starts[inked], inks.shapes[inked]))
+        by_letter = np.full((self.hand.space, inked.sum()), np.inf)
+        np.minimum.at(by_letter, self.letter_of_class, np.log(by_class.costs.T.clip(0) + 1e-3))
         charges = np.zeros(len(lattice.starts))
-        for span, costs in zip(spans[inked], by_letter.T, strict=True):
+        for span, costs in zip(contested[inked], by_letter.T, strict=True):
             steps = np.flatnonzero(lattice.inks == span)
-            least = costs[lattice.letters[steps[search.regrets[steps] < CLOSE]]].min()
-            charges[steps] = GRAPH_WEIGHT * (costs[lattice.letters[steps]] - least).clip(
-                0, WORST_GRAPH
-            )
+            costs = costs[lattice.letters[steps]]
+            charges[steps] = GRAPH_WEIGHT * (costs - costs[close[steps]].min()).clip(0, WORST_GRAPH)
         return lattice.charged("graph", charges).search(self.context)
 
-    def _glyphs(self, line: "_Line", search: Search) -> list[Glyph]:
+    def _glyphs(self, line: Scanned, spans: Spans, search: Search) -> list[Glyph]:
         lattice, alphabet = search.lattice, self.hand.alphabet
         steps = search.path[lattice.inks[search.path] != PASSED]
-        cutouts = line.cut_out(lattice.starts[steps], lattice.stops[steps])
-        inked = np.flatnonzero(cutouts.boxes[:, 2] > 0)
-        steps, boxes = steps[inked], cutouts.boxes[inked]
-        starts, stops, letters = (each[steps] for each in lattice[:3])
+        inks, boxes = spans.cut_out(lattice.starts[steps], lattice.stops[steps])
+        if not len(inked := np.flatnonzero(boxes[:, 2] > 0)):
+            return []
+        steps, boxes = steps[inked], boxes[inked]
+        found = lattice.starts[steps], lattice.stops[steps], lattice.letters[steps]
+        unchanged = search is line.search and len(steps) == len(line.likenesses)
+        likenesses = line.likenesses if unchanged else line.likeness(*found)
+        starts_word = self._word_starts(line, search, steps)
+        marks, mark_costs = self._marks(line, *found, starts_word)
 
         def name(i: int, letter: int) -> Hashable:
             if letter in (PASSED, self.hand.space):
                 return None
-            taught = letter == letters[i] or (letter, *marks[i]) in alphabet.taught
-            return alphabet.label(letter, *(marks[i] if taught else (0, 0)))
+            keeps_marks = letter == found[2][i] or (letter, *marks[i]) in alphabet.taught
+            return alphabet.label(letter, *(marks[i] if keeps_marks else (0, 0)))
 
-        spaces = np.cumsum(lattice.letters[search.path] == self.hand.space)
-        spaced = np.diff(spaces[np.searchsorted(search.path, steps)]) > 0
-        starts_word = np.r_[False, self._word_gaps(line, starts, stops, spaced)].tolist()
-        marks, mark_costs = self._marks(line, starts, stops, letters, starts_word)
-        misfits = (lattice.terms["scan"][steps] - A_LETTER) / (stops - starts)
-        sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) / (line.step * strip.TYPICAL_SIZE)
-        glyphs = []
-        for i, (best, *others) in enumerate(weigh(search, steps, SOFTNESS, name)):
+        weighed = weigh(search, steps, SOFTNESS, name)
+        chances = np.array([best.confidence for best, *_ in weighed]) * np.exp(-mark_costs.sum(1))
+        confidences, known = calibrated(
+            chances, LIKENESS_WEIGHT * (likenesses.clip(0, 1) - USUAL_LIKENESS)
+        )
+        known &= likenesses > UNLIKE
+        sizes, glyphs = spans.sizes(boxes), []
+        for i, (best, *others) in enumerate(weighed):
             read = {
-                alphabet.parts[1 + side][mark]: mark_costs[i][side]
+                alphabet.parts[1 + side][mark]: mark_costs.item(i, side)
                 for side, mark in enumerate(marks[i])
+                if mark
             }
-            read = {mark: cost for mark, cost in read.items() if mark}
-            confidence = best.confidence * np.exp(-sum(mark_costs[i])).item()
-            known = bool(misfits[i] < STRANGE and confidence > 0.5)
-            decision = Decision(
-                best.label, best.cost + sum(read.values()), confidence, known, tuple(others)
-            )
+            cost = best.cost + sum(read.values())
+            decision = Decision(best.label, cost, confidences.item(i), known.item(i), tuple(others))
             choice = Choice(search, self.context, steps[i], alphabet.parts[0], read)
             glyphs.append(
-                Glyph(
-                    decision,
-                    cutouts.inks.image(inked[i]),
-                    boxes[i],
-                    round(sizes.item(i), 3),
-                    starts_word[i],
-                    choice,
-                )
+                Glyph(decision, inks.image(inked[i]), boxes[i], sizes[i], starts_word[i], choice)
             )
         return glyphs
 
+    def _word_starts(self, line: Scanned, search: Search, steps: np.ndarray) -> list[bool]:
+        """Which gaps part words: by their look, and by whether the search put a space there."""
+        lattice = search.lattice
+        spaces = np.cumsum(lattice.letters[search.path] == self.hand.space)
+        spaced = np.diff(spaces[np.searchsorted(search.path, steps)]) > 0
+        views = strip.gap_views(line.table, lattice.starts[steps], lattice.stops[steps])
+        tight, wide = self.looks.spaces.costs(views).T
+        return [False, *(tight - wide + SPACE_FOUND * (2 * spaced - 1) > 0).tolist()]
+
     def _marks(
         self,
-        line: "_Line",
+        line: Scanned,
         starts: np.ndarray,
         stops: np.ndarray,
         letters: np.ndarray,
         starts_word: list[bool],
-    ) -> tuple[list[list[int]], list[list[float]]]:
+    ) -> tuple[list[list[int]], np.ndarray]:
         """The likeliest mark above and below each letter, whichever letters it was taught on."""
         marks, costs = np.zeros((len(letters), 2), int), np.zeros((len(letters), 2))
         text = np.insert(letters, np.flatnonzero(starts_word), self.hand.space)
         for side, looks in enumerate((self.looks.above, self.looks.below)):
             if len(looks.offsets) > 1:
                 seen = looks.costs(strip.mark_views(line.table, starts, stops, bool(side)))
-                total = surprise(
-                    seen + self.habits[side].costs(text.tolist())[text != self.hand.space]
-                )
+                expected = self.habits[side].costs(text.tolist())[text != self.hand.space]
+                total = surprise(seen + expected)
                 marks[:, side], costs[:, side] = total.argmin(axis=1), total.min(axis=1)
-        return marks.tolist(), costs.tolist()
-
-    def _word_gaps(
-        self, line: "_Line", starts: np.ndarray, stops: np.ndarray, spaced: np.ndarray
-    ) -> np.ndarray:
-        """Which gaps part words: by their look, and by whether the search put a space there."""
-        tight, wide = self.looks.spaces.costs(strip.gap_views(line.table, starts, stops)).T
-        return tight - wide + SPACE_FOUND * (2 * spaced - 1) > 0
-
-
-class _Line:
-    def __init__(self, band: Band, step: float, column: bool) -> None:
-        self.ink, self.step, self.column = band.ink, step, column
-        self.table = strip.edge_table(strip.to_strip(band, step))
-        self.marks = Marks.of(band.ink > FAINT)
-
-    def cut_out(self, starts: np.ndarray, stops: np.ndarray) -> Cutouts:
-        ends = ((each - strip.MARGIN) * self.step for each in (starts, stops))
-        return cut_out(
-            self.ink, self.marks, pieces_of_spans(self.marks, *ends), len(starts), self.column
-        )
+        return marks.tolist(), costs

@@ -7,6 +7,7 @@ import numpy as np
 from inkgraph.ink.clean import Inks
 from inkgraph.ink.marks import Marks
 from inkgraph.kernels import kernel
+from inkgraph.match.scan import strip
 
 FAINT = 80  # of 255: paler ink joins nothing
 BORDER = 2
@@ -28,6 +29,32 @@ class Pieces(NamedTuple):
     rights: np.ndarray
 
 
+class Spans:
+    """A line's ink, to be cut by spans of its strip, whose columns are `step` pixels wide."""
+
+    def __init__(self, ink: np.ndarray, step: float, column: bool) -> None:
+        self.ink, self.step, self.column, self.marks = ink, step, column, Marks.of(ink > FAINT)
+
+    def in_pixels(self, columns: np.ndarray) -> np.ndarray:
+        return (columns - strip.MARGIN) * self.step
+
+    def sizes(self, boxes: np.ndarray) -> list[float]:
+        """As `Drawing.size`."""
+        sides = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
+        return (sides / (self.step * strip.TYPICAL_SIZE)).round(3).tolist()
+
+    def cut_out(self, starts: np.ndarray, stops: np.ndarray) -> Cutouts:
+        """Marks that lie mostly in a span are taken whole, and those that run through are cut."""
+        lefts, rights = (np.rint(self.in_pixels(each)).astype(np.int64) for each in (starts, stops))
+        owners, taken, inside = _overlaps(self.marks.labels, self.marks.boxes, lefts, rights)
+        shares = inside / self.marks.areas[taken]
+        kept = (shares > POKING) | (inside > POKING * np.bincount(owners, inside)[owners])
+        whole, length = shares > WHOLLY, self.ink.shape[1]
+        ends = np.where(whole, 0, lefts[owners]), np.where(whole, length, rights[owners])
+        pieces = Pieces(*(each[kept] for each in (owners, taken, *ends)))
+        return cut_out(self.ink, self.marks, pieces, len(starts), self.column)
+
+
 def cut_out(ink: np.ndarray, marks: Marks, pieces: Pieces, count: int, column: bool) -> Cutouts:
     """A cutout that takes no ink has an empty box."""
     windows = marks.boxes[pieces.marks]
@@ -40,17 +67,6 @@ def cut_out(ink: np.ndarray, marks: Marks, pieces: Pieces, count: int, column: b
     inks = Inks(np.zeros(sizes.sum(), np.uint8), sizes.cumsum() - sizes, shapes)
     _copy(ink, marks.labels, pieces.owners, pieces.marks, windows, boxes, column, inks)
     return Cutouts(inks, boxes)
-
-
-def pieces_of_spans(marks: Marks, starts: np.ndarray, stops: np.ndarray) -> Pieces:
-    """Marks that lie mostly in a span are taken whole, and those that run through it are cut."""
-    lefts, rights = np.rint(starts).astype(np.int64), np.rint(stops).astype(np.int64)
-    owners, taken, inside = _overlaps(marks.labels, marks.boxes, lefts, rights)
-    shares = inside / marks.areas[taken]
-    kept = (shares > POKING) | (inside > POKING * np.bincount(owners, inside)[owners])
-    whole, length = shares > WHOLLY, marks.labels.shape[1]
-    ends = np.where(whole, 0, lefts[owners]), np.where(whole, length, rights[owners])
-    return Pieces(*(each[kept] for each in (owners, taken, *ends)))
 
 
 @kernel

@@ -12,6 +12,7 @@ from inkgraph.read.lattice import PASSED, Search
 
 CONTEXT = "context"
 MOST_ALTERNATIVES = 5
+MODESTY, SURE = 0.5, 0.65
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,17 @@ def weigh(
         if len(weighed[i]) <= MOST_ALTERNATIVES and (label := name(i, letter)) is not None:
             weighed[i].append(Alternative(label, cost, chance))
     return weighed
+
+
+def calibrated(chances: np.ndarray, shifts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Confidences, and whether each is enough to call its symbol known.
+
+    The chances within a lattice are too sure, since they know nothing of what is not in it.
+    `shifts` add to the log of the odds.
+    """
+    chances = chances.clip(1e-4, 1 - 1e-4)
+    confidences = 1 / (1 + ((1 - chances) / chances) ** MODESTY * np.exp(-shifts))
+    return confidences, confidences > SURE
 
 
 def _totals(search: Search) -> dict[str, float]:

@@ -9,12 +9,11 @@ from inkgraph.errors import InkgraphError
 from inkgraph.graphemes import SPACE, spelling
 from inkgraph.ink.band import band_of
 from inkgraph.ink.drawing import Drawing, working_pixels
-from inkgraph.ink.marks import Marks
 from inkgraph.ink.taught_line import Place, TaughtLine
 from inkgraph.match.scan import strip
 from inkgraph.read.align import Alignment, Track, align
 from inkgraph.read.chain import GAP
-from inkgraph.read.cutouts import FAINT, cut_out, pieces_of_spans
+from inkgraph.read.cutouts import Spans
 
 MAX_LINES, MAX_SYMBOLS = 5_000, 1_000
 NARROWEST = 2  # columns a symbol, on average, below which a transcript cannot be the line's
@@ -84,7 +83,11 @@ def _misfit_symbols(alignments: list[Alignment]) -> list[int | None]:
     stretches, wholes = [], []
     for owners, misfits, inked in alignments:
         misfits = np.where(owners == GAP, UNCLAIMED * (inked == 1), np.minimum(misfits, UNCLAIMED))
-        stretch = np.convolve(np.nan_to_num(misfits), window / len(window))
+        # An initial or a filler at either end spoils no letter.
+        inner = (
+            np.maximum.accumulate(owners != GAP) & np.maximum.accumulate(owners[::-1] != GAP)[::-1]
+        )
+        stretch = np.convolve(np.nan_to_num(misfits) * inner, window / len(window))
         stretches.append(stretch[len(window) // 2 :][: len(owners)])
         wholes.append(np.nansum(misfits) / max(np.isfinite(misfits) @ inked, 1))
     stretch_limit = WORST_STRETCH * max(
@@ -107,19 +110,16 @@ def _misfit_message(symbols: Sequence[str], at: int) -> str:
 def _examples(line: TaughtLine, symbols: Sequence[str], owners: np.ndarray, step: float) -> Taught:
     columns = np.flatnonzero(owners != GAP)
     numbers, firsts, widths = np.unique(owners[columns], return_index=True, return_counts=True)
-    starts = (columns[firsts] - strip.MARGIN) * step
-    stops, marks = starts + widths * step, Marks.of((ink := line.ink) > FAINT)
-    inks, boxes = cut_out(
-        ink, marks, pieces_of_spans(marks, starts, stops), len(starts), line.is_column
-    )
-    sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) / (step * strip.TYPICAL_SIZE)
+    spans, ends = Spans(line.ink, step, line.is_column), columns[firsts] + [[0], [1]] * widths
+    (inks, boxes), (starts, stops) = spans.cut_out(*ends), spans.in_pixels(ends).round(2).tolist()
+    sizes = spans.sizes(boxes)
     taught = Taught([], [])
     for i in np.flatnonzero(sizes).tolist():
         number = int(numbers[i])
         count = len(symbols) - number if line.direction == "rtl" else number + 1
-        place = Place(line, number, round(float(starts[i]), 2), round(float(stops[i]), 2))
+        place = Place(line, number, starts[i], stops[i])
         name = f"{line.name}{'.' if '#' in line.name else '#'}{count}"
-        pixels, size = working_pixels(np.invert(inks.image(i))), round(float(sizes[i]), 3)
-        taught.drawings.append(Drawing(name, pixels, size=size, place=place))
+        pixels = working_pixels(np.invert(inks.image(i)))
+        taught.drawings.append(Drawing(name, pixels, size=sizes[i], place=place))
         taught.labels.append(symbols[number])
     return taught

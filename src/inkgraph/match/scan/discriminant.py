@@ -24,6 +24,7 @@ class Discriminant(NamedTuple):
     landmarks: np.ndarray
     weights: np.ndarray
     offsets: np.ndarray
+    ideals: np.ndarray  # the cost of each class's own mean, which is below 0
 
     @classmethod
     def of(
@@ -42,12 +43,14 @@ class Discriminant(NamedTuple):
         white = whitening(within, recipe.ridge)
         variance = max(np.trace(within) / len(within) / len(rows), 1e-6)
         weights = white @ (white.T @ means.T) * np.float32(recipe.sharpness / variance)
-        return cls(mean, axes, landmarks, weights, ((means / 2 + centre) * weights.T).sum(axis=1))
+        ideals = -(means * weights.T).sum(axis=1) / 2
+        return cls(mean, axes, landmarks, weights, centre @ weights - ideals, ideals)
 
     def costs(self, rows: np.ndarray) -> np.ndarray:
         """(rows, classes). A class as far from a row as the mean of all rows is costs 0."""
         points = _unit((rows - self.mean) @ self.axes)
-        return self.offsets - _lifted(points, self.landmarks) @ self.weights
+        gains = _lifted(points, self.landmarks) @ self.weights
+        return np.subtract(self.offsets, gains, out=gains)
 
 
 def surprise(costs: np.ndarray) -> np.ndarray:
@@ -74,7 +77,12 @@ def _moments(rows: np.ndarray, classes: np.ndarray, count: int) -> tuple[np.ndar
 
 
 def _lifted(points: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    return np.hstack([np.maximum(points @ landmarks, 0), 2 * points])
+    count = landmarks.shape[1]
+    lifted = np.zeros((len(points), count + points.shape[1]), np.float32)
+    np.matmul(points, landmarks, out=lifted[:, :count])
+    np.maximum(lifted, np.zeros(lifted.shape[1], np.float32), out=lifted)  # a scalar is slower
+    lifted[:, count:] = 2 * points
+    return lifted
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from inkgraph.ink.band import Band
+from inkgraph.ink.morphology import reduce
 from inkgraph.match.edges.maps import direction_planes, pooling
 
 HEIGHT = 40  # of a strip. Its pixels are the unit of everything in this package
@@ -37,7 +38,12 @@ def to_strip(band: Band, step: float) -> np.ndarray:
     """(HEIGHT, n) float32 from 0 to 1. Column c begins at the line's x = (c - MARGIN) * step."""
     height, width = band.ink.shape
     size = max(1, round(width / step)), max(1, round(height / step))
-    small = cv2.resize(band.ink, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+    small = (
+        cv2.resize(reduce(band.ink, max(1, int(step))), size, interpolation=cv2.INTER_AREA).astype(
+            np.float32
+        )
+        / 255
+    )
     xs = (np.arange(-MARGIN, size[0] + MARGIN) + 0.5) * step
     middle = np.interp(xs, np.arange(width), band.middle)
     rows = np.arange(HEIGHT)[:, None] + 0.5 - HEIGHT / 2
@@ -67,10 +73,10 @@ def edge_table(strip: np.ndarray) -> np.ndarray:
     return cv2.transpose(np.sqrt(cv2.GaussianBlur(pooled, (5, 1), 1) + _QUIET) - np.sqrt(_QUIET))
 
 
-def column_views(table: np.ndarray) -> np.ndarray:
+def column_views(table: np.ndarray, every: int = 1) -> np.ndarray:
     """Each column with its surroundings."""
-    columns = np.arange(len(table))[:, None] + (-_BESIDE, 0, _BESIDE)
-    return table.take(columns, axis=0, mode="clip").reshape(len(table), -1)
+    columns = np.arange(0, len(table), every)[:, None] + (-_BESIDE, 0, _BESIDE)
+    return table.take(columns, axis=0, mode="clip").reshape(len(columns), -1)
 
 
 def letter_views(table: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:

@@ -18,7 +18,7 @@ _EXPORTS = {
     "Strokes": "ink.strokes",
     "read_drawings": "ink.drawing",
     "read_labelled": "tasks.teach.learn",
-    "read_lines": "tasks.teach.lines",
+    "read_lines": "tasks.teach.transcribed",
     "read_boxes": "tasks.teach.boxes",
     "read_sheet": "tasks.pages.sheet",
     "read_page": "tasks.pages.read",

@@ -24,6 +24,7 @@ WORST_SHAPE, AN_UNKNOWN = 10.0, 5.0  # the most that an uncut mark pays, for its
 SOUND_CUT, CUT_DOUBT = 5.0, 0.5  # a cut piece pays this share again of any misfit past that
 MISFITS = ("graph", "edges", "size", "place")
 PASSING, PASSING_LOOSE = 12.0, 13.0
+PASSING_A_DOT, PASSING_A_BODY = 1.5, 6.0  # once for each mark
 A_SYMBOL, A_CUT, A_JOIN = 0.7, 3.0, 3.2
 SIZE, PLACE = 0.8, 0.9
 BEAM = 6.0
@@ -164,6 +165,7 @@ class PartsReader:
         """A step for each of the runs' classes, and one over each part."""
         parts, (starts, stops, pieces, cuts, joins) = line.parts, line.runs
         passing = parts.lengths * np.where(parts.kinds == BODY, PASSING, PASSING_LOOSE)
+        passing += parts.presences @ (PASSING_A_DOT, PASSING_A_BODY)
         so_far = np.r_[0, passing.cumsum()]
         left_out = (
             so_far[stops] - so_far[starts] - np.bincount(pieces.owners, passing[pieces.marks - 1])

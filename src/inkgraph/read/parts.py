@@ -31,6 +31,7 @@ class Parts(NamedTuple):
     wholes: np.ndarray  # and the mark, in which pale ink may join several of those
     kinds: np.ndarray
     lengths: np.ndarray  # of its stroke, in body heights
+    presences: np.ndarray  # its share in its mark, times how nearly that is a dot and a whole body
     pen: float
 
 
@@ -76,7 +77,13 @@ def to_parts(band: Band, body: float) -> Parts:
     loose = ~cored[blot_of] | (wholes.sizes[whole_of] < SMALL * body)
     far = np.abs(np.bincount(part, offsets)[1:]) / areas[1:] > FAR * body
     lengths = np.bincount(part, band.ink[ys, xs])[1:] / (255 * pen * body)
-    return Parts(Marks(labels, boxes, areas), blot_of, whole_of, loose * (1 + far), lengths, pen)
+    dots = np.minimum(wholes.areas / pen**2, 1)
+    bodies = np.minimum(wholes.extents[:, 1] / body, 1) ** 2
+    presences = (np.c_[dots, bodies] / wholes.areas.clip(1)[:, None])[whole_of] * areas[1:, None]
+    presences[:, 1] *= ~loose
+    return Parts(
+        Marks(labels, boxes, areas), blot_of, whole_of, loose * (1 + far), lengths, presences, pen
+    )
 
 
 def to_runs(parts: Parts, widest: float) -> Runs:

@@ -14,11 +14,10 @@ from inkgraph.formats.layouts import layout_files
 from inkgraph.graphemes import SPACE, graphemes, mirrored_order, runs_leftwards, words_of
 from inkgraph.ink.band import band_of
 from inkgraph.ink.drawing import Drawing, working_pixels
-from inkgraph.ink.marks import Marks
 from inkgraph.ink.page import Line, Page
 from inkgraph.ink.taught_line import Direction, Place, TaughtLine
 from inkgraph.match.scan import strip
-from inkgraph.read.cutouts import FAINT, cut_out, pieces_of_spans
+from inkgraph.read.cutouts import Spans
 from inkgraph.read.transcripts import check_line_count
 from inkgraph.tasks.teach.lines import transcript_of
 
@@ -62,16 +61,14 @@ def glyph_examples(outlined: Sequence[Outlined]) -> Iterator[tuple[Drawing, str]
     bands = [band_of(each.line.ink) for each in outlined]
     usual = float(np.median([band.spread for band in bands]))
     for (line, glyphs, spans), band in zip(outlined, bands, strict=True):
-        marks = Marks.of((ink := line.ink) > FAINT)
-        pieces = pieces_of_spans(marks, *spans.T.copy())
-        inks, boxes = cut_out(ink, marks, pieces, len(spans), line.is_column)
-        sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
-        sizes = sizes / (strip.step_of(band, usual) * strip.TYPICAL_SIZE)
+        ink = Spans(line.ink, step := strip.step_of(band, usual), line.is_column)
+        inks, boxes = ink.cut_out(*(spans.T / step + strip.MARGIN))
+        sizes = ink.sizes(boxes)
         numbers = _numbers(line, glyphs)
         for i, glyph in enumerate(glyphs):
             if glyph.known and sizes[i]:
                 place = Place(line, numbers[i], *spans[i].round(2).tolist()) if numbers else None
-                name, size = f"{line.name.rpartition('#')[0]}#{glyph.id}", round(float(sizes[i]), 3)
+                name, size = f"{line.name.rpartition('#')[0]}#{glyph.id}", sizes[i]
                 pixels = working_pixels(np.invert(inks.image(i)))
                 yield Drawing(name, pixels, size=size, place=place), _label(glyph)
 

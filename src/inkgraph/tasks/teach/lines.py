@@ -1,6 +1,5 @@
 """Teaching from images of lines that have their transcripts beside them."""
 
-import os
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from inkgraph.errors import InkgraphError
-from inkgraph.formats.folders import PAGE_SUFFIXES, symbol_files
+from inkgraph.formats.folders import PAGE_SUFFIXES, PathLike, symbol_files
 from inkgraph.formats.images import naming
 from inkgraph.graphemes import SPACE, runs_leftwards, words_of
 from inkgraph.ink.drawing import Drawing, grey_of
@@ -20,33 +19,11 @@ from inkgraph.tasks.teach.label_files import read_text
 
 TRANSCRIPT = ".gt.txt"
 
-PathLike = str | os.PathLike[str]
-
-
-def read_lines(
-    source: PathLike | Iterable[PathLike], direction: Direction | None = None
-) -> tuple[list[Drawing], list[str]]:
-    """A drawing and a label for each character of some transcribed lines, as `fit` takes them.
-
-    A line that has no transcript, or does not fit it, is left out with a warning that names it.
-
-    Parameters
-    ----------
-    source
-        A folder of images that each have `NAME.gt.txt` beside them, or a list of such images.
-    direction : {"ltr", "rtl", "ttb", "ttb-rtl"}, optional
-        By default, rows that run as the transcripts' script does.
-    """
-    sources = [source] if isinstance(source, str | os.PathLike) else list(source)
-    return aligned_examples(transcribed_lines(sources, direction))
-
 
 def aligned_examples(
     lines: Sequence[TaughtLine], beside: Sequence[TaughtLine] = (), track: Track = iter
 ) -> tuple[list[Drawing], list[str]]:
     """The examples of `lines`. Those `beside` them, taught before, help to align them."""
-    if not lines:
-        raise InkgraphError(f"there is no line with writing and a transcript in NAME{TRANSCRIPT}")
     taught = teach_lines([*lines, *beside], track)[: len(lines)]
     for line, (_, _, problem) in zip(lines, taught, strict=True):
         if problem:

@@ -47,6 +47,10 @@ def spelling(label: Hashable) -> Spelling:
     return Spelling(letter, "".join(mark for mark in marks if mark not in below), below)
 
 
+def takes_marks(letter: object) -> bool:
+    return isinstance(letter, str) and len(letter) == 1 and letter.isalpha()
+
+
 def runs_leftwards(text: str) -> bool:
     """Whether most of the letters are of a script that is written from the right."""
     kinds = [unicodedata.bidirectional(character) for character in text]

@@ -9,7 +9,10 @@ from typer import Argument, Option
 from inkgraph.cli import options
 from inkgraph.cli.output import harmless, print_rows, say, track
 from inkgraph.errors import InkgraphError
-from inkgraph.files import write_output
+from inkgraph.files import check_output, write_output
+
+MARKED_LINES = "a page of marked lines"
+MOST_CONFUSIONS = 20
 
 
 def show(
@@ -40,12 +43,21 @@ def show(
 def evaluate(
     paths: Annotated[
         list[Path],
-        Argument(metavar="[MODEL] SOURCE", help="A labelled folder, CSV, .ndjson or .inkml file."),
+        Argument(
+            metavar="[MODEL] SOURCE",
+            help="A labelled folder, CSV, .ndjson or .inkml file; or, with a MODEL, lines or "
+            "pages with their transcripts.",
+        ),
     ],
     shots: Annotated[int, Option(min=1, help="Examples to teach of each class.")] = 5,
     draws: Annotated[int, Option(min=1, help="How many random draws.")] = 10,
     seed: Annotated[int, Option(min=0)] = 0,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", help="For lines: an .html page of each over its reading."),
+    ] = None,
+    direction: options.TaughtDirection = None,
     method: options.Method = options.MethodName.ELASTIC,
     rotate: options.Rotate = None,
     mirror: options.Mirror = None,
@@ -54,11 +66,17 @@ def evaluate(
     """Test a model on examples or, with no model, teach random draws and test on the rest."""
     from inkgraph.model.file import read_model
     from inkgraph.tasks.evaluate import evaluate_draws, evaluate_model
+    from inkgraph.tasks.evaluate_reading import is_readable
     from inkgraph.tasks.teach.learn import read_examples
 
     if len(paths) > 2:
         raise InkgraphError("give one source of examples, or a model and one source")
     say(f"Reading {paths[-1]}")
+    if len(paths) == 2 and is_readable(paths[1]):
+        _evaluate_reading(paths[0], paths[1], direction, as_json, output, jobs)
+        return
+    if output:
+        raise InkgraphError("--output shows transcribed lines: give a model and a folder of those")
     examples = read_examples(paths[-1], jobs)
     if len(paths) == 2:
         result = evaluate_model(read_model(paths[0]), examples, jobs)
@@ -77,3 +95,35 @@ def evaluate(
     print("\nConfusion matrix (a row is a true label, a column a predicted one)")
     rows = zip(result.labels, result.confusion.tolist(), strict=True)
     print_rows(["", *result.labels], [[label, *counts] for label, counts in rows])
+
+
+def _evaluate_reading(
+    model: Path,
+    source: Path,
+    direction: options.DirectionName | None,
+    as_json: bool,
+    output: Path | None,
+    jobs: int,
+) -> None:
+    from inkgraph.model.file import read_model
+    from inkgraph.tasks.evaluate_reading import evaluate_reading
+
+    if output and output.suffix.lower() != ".html":
+        raise InkgraphError(f"{output}: the marked lines are saved as .html")
+    if output:
+        check_output(output, MARKED_LINES)
+    order = direction.value if direction else None
+    result = evaluate_reading(read_model(model), source, order, jobs, lambda f: track(f, "Reading"))
+    if output:
+        write_output(output, result.to_html().encode(errors="backslashreplace"), MARKED_LINES)
+    found = result.to_dict()
+    if as_json:
+        print(json.dumps(found))
+        return
+    print(
+        "Character errors {character_error:.1%} of {characters:,} in {lines:,} lines "
+        "({character_error_with_spaces:.1%} with spaces); word errors {word_error:.1%}\n"
+        "{substitutions} substituted, {insertions} inserted, {deletions} deleted\n".format(**found)
+    )
+    confusions = found["confusions"][:MOST_CONFUSIONS]
+    print_rows(("written", "read", "count"), [list(row.values()) for row in confusions])

@@ -5,14 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.explain.decision import Decision
+from inkgraph.graphemes import spelling
 from inkgraph.ink.band import Band
 from inkgraph.kernels import map_threads
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read.context import Context
 from inkgraph.read.cutouts import Cutouts, Pieces, cut_out
-from inkgraph.read.glyph import Choice, Glyph, weigh
-from inkgraph.read.lattice import PASSED, Lattice
+from inkgraph.read.glyph import Choice, Glyph, decide, weigh
+from inkgraph.read.grafts import grafts
+from inkgraph.read.lattice import PASSED, Lattice, Search
 from inkgraph.read.parts import BODY, Parts, Runs, to_parts, to_runs
 from inkgraph.read.sizes import Candidates, Sizes
 
@@ -22,13 +23,14 @@ FARNESS, DISSENT = 8.0, 4.5  # of the edges alone
 SHAPE, FARNESS_BESIDE, DISSENT_BESIDE = 30.0, 2.2, 2.2  # of the graph, and of the edges beside it
 WORST_SHAPE, AN_UNKNOWN = 10.0, 5.0  # the most that an uncut mark pays, for its length and once
 SOUND_CUT, CUT_DOUBT = 5.0, 0.5  # a cut piece pays this share again of any misfit past that
-MISFITS = ("graph", "edges", "size", "place")
-PASSING, PASSING_LOOSE = 12.0, 13.0
-PASSING_A_DOT, PASSING_A_BODY = 1.5, 6.0  # once for each mark
-A_SYMBOL, A_CUT, A_JOIN = 0.7, 3.0, 3.2
-SIZE, PLACE = 0.8, 0.9
+PASSING, PASSING_LOOSE = 12.0, 10.0
+PASSING_A_DOT, PASSING_A_BODY = 1.2, 6.0  # once for each mark
+A_SYMBOL, A_CUT, A_JOIN = 0.9, 4.0, 4.2
+A_GRAFT = 1.0  # a letter with a mark that it was never taught with
+SIZE, PLACE = 1.1, 1.2
 BEAM = 6.0
 SOFTNESS = 1.0
+USUAL_STRANGENESS, STRANGENESS_WEIGHT = 0.6, 1.5
 CLASSES = 6  # kept for each run
 WIDEST = 1.5  # times the widest class
 TWINS = 0.25  # shapes whose votes differ by less are alike, and size must tell them apart
@@ -50,6 +52,10 @@ class _Line(NamedTuple):
 
 class PartsReader:
     def __init__(self, model: Recogniser) -> None:
+        taught = set(model.labels)
+        if made := grafts(model.taught.examples):
+            model = model.with_examples([*model.examples, *made])
+        self.grafted = np.array([label not in taught for label in model.labels])
         self.model, number = model, {label: i for i, label in enumerate(model.labels)}
         self.sizes = Sizes(model.examples, np.array([number[e.label] for e in model.examples]))
         self.context = Context.of([], len(model.labels))
@@ -93,7 +99,8 @@ class PartsReader:
         whole = every[(line.runs.cuts == 0) & (line.runs.joins == 0)]
         runs = np.union1d(close[close != PASSED], whole)
         cutouts = _cut_out(line, runs, column)
-        judged = self.model.judge_inks(cutouts.inks)
+        sizes = (cutouts.boxes[:, 2:] - cutouts.boxes[:, :2]).max(axis=1) / (unit + line.parts.pen)
+        judged = self.model.judge_inks(cutouts.inks, sizes)
         classes = _least(judged.costs)
         dissent = np.where(
             classes[..., None] == line.classes[runs, None], line.dissent[runs, None], 1
@@ -106,32 +113,34 @@ class PartsReader:
         )
         lattice = _forgiving(lattice, line)
         search = lattice.search(self.context)
-        steps = search.path[lattice.inks[search.path] != PASSED]
-        if unread := not len(steps):  # ink never comes back as nothing
-            steps = np.where(lattice.inks == PASSED, np.inf, search.regrets).argmin(
-                0, keepdims=True
-            )
-        rows = np.searchsorted(runs, lattice.inks[steps])
-        boxes = cutouts.boxes[rows]
-        sizes = (
-            ((boxes[:, 2:] - boxes[:, :2]).max(axis=1) / (unit + line.parts.pen)).round(3).tolist()
+        return self._glyphs(search, runs, cutouts, judged.strangeness, sizes, unit)
+
+    def _glyphs(
+        self,
+        search: Search,
+        runs: np.ndarray,
+        cutouts: Cutouts,
+        strangeness: np.ndarray,
+        sizes: np.ndarray,
+        unit: float,
+    ) -> list[Glyph]:
+        inks = search.lattice.inks
+        steps = search.path[inks[search.path] != PASSED]
+        if not len(steps):  # ink never comes back as nothing
+            steps = np.where(inks == PASSED, np.inf, search.regrets).argmin(0, keepdims=True)
+        rows, weighed = (
+            np.searchsorted(runs, inks[steps]),
+            weigh(search, steps, SOFTNESS, self._label),
         )
-        starts_word = _word_starts(boxes, unit)
-        glyphs = []
-        for i, (best, *others) in enumerate(weigh(search, steps, SOFTNESS, self._label)):
-            known = bool(judged.strangeness[rows[i]] < 1 and best.confidence > 0.5 and not unread)
-            choice = Choice(search, self.context, steps[i], self.model.labels, {})
-            decision = Decision(*best, known, tuple(others))
-            glyphs.append(
-                Glyph(
-                    decision,
-                    cutouts.inks.image(rows[i]),
-                    boxes[i],
-                    sizes[i],
-                    starts_word[i],
-                    choice,
-                )
-            )
+        doubts = STRANGENESS_WEIGHT * (strangeness[rows] - USUAL_STRANGENESS)
+        decisions = decide(weighed, doubts, strangeness[rows] < 1, np.zeros(len(rows)))
+        starts_word, glyphs = _word_starts(cutouts.boxes[rows], unit), []
+        for step, row, decision, starts in zip(steps, rows, decisions, starts_word, strict=True):
+            marks = dict.fromkeys(filter(None, spelling(decision.label)[1:]), A_GRAFT)
+            grafted = self.grafted[search.lattice.letters[step]]
+            choice = Choice(search, self.context, step, self.model.labels, marks if grafted else {})
+            ink, size = cutouts.inks.image(row), round(sizes.item(row), 3)
+            glyphs.append(Glyph(decision, ink, cutouts.boxes[row], size, starts, choice))
         return glyphs
 
     def _label(self, _: int, class_: int) -> Hashable:
@@ -172,6 +181,7 @@ class PartsReader:
         )
         terms = shapes | {
             "cutting": (A_SYMBOL + A_CUT * cuts + A_JOIN * joins)[runs, None],
+            "marks": A_GRAFT * self.grafted[classes],
             "unread ink": left_out[runs, None].clip(0),
         }
         if unit:
@@ -191,7 +201,7 @@ class PartsReader:
 def _forgiving(lattice: Lattice, line: _Line) -> Lattice:
     """Past some point one misfit of an uncut mark is as bad as another, and only a good fit
     justifies a cut. So a symbol that was never taught stays whole, and comes out as unknown."""
-    runs, misfits = lattice.inks, sum(lattice.terms[name] for name in MISFITS)
+    runs, misfits = lattice.inks, lattice.terms["graph"] + lattice.terms["edges"]
     least = np.full(len(line.lengths) + 1, np.inf)
     np.minimum.at(least, runs, misfits)
     whole = (runs != PASSED) & (line.runs.cuts[runs] == 0) & (line.runs.joins[runs] == 0)

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from inkgraph.explain.decision import Decision
 from inkgraph.ink.band import Band
 from inkgraph.ink.clean import Inks
 from inkgraph.match.scan import strip
@@ -13,7 +12,7 @@ from inkgraph.match.scan.hand import Hand
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read.context import Context
 from inkgraph.read.cutouts import Spans
-from inkgraph.read.glyph import Choice, Glyph, calibrated, weigh
+from inkgraph.read.glyph import Choice, Glyph, decide, weigh
 from inkgraph.read.lattice import PASSED, Search
 from inkgraph.read.scanned import Scanned
 
@@ -21,7 +20,7 @@ CLOSE = 4.0  # how far behind the best reading a letter is still shown to the gr
 GRAPH_WEIGHT, WORST_GRAPH = 2.0, 2.0
 SPACE_FOUND = 1.0  # the say of the search in whether a gap is a space
 SOFTNESS = 2.5
-UNLIKE, USUAL_LIKENESS, LIKENESS_WEIGHT = 0.35, 0.7, 2.0
+UNLIKE, USUAL_LIKENESS, LIKENESS_WEIGHT = 0.35, 0.65, 2.0
 ZOOM_SLACK = 0.1  # a line whose letters are further off their taught widths is scanned again
 POOR_FIT, OTHER_ZOOMS = 0.6, (0.8, 1.25)
 
@@ -40,7 +39,7 @@ class ScanReader:
         return self._glyphs(line, spans, self._with_graphs(line.search, spans))
 
     def _at_best_scale(self, band: Band) -> Scanned:
-        """The spread of its ink is a first guess, and the letters that it then shows correct that."""
+        """The spread of its ink is a first guess, which the letters that it then shows correct."""
 
         def best_of(line: Scanned, *zooms: float) -> Scanned:
             others = (Scanned(self.hand, self.context, band, line.step * zoom) for zoom in zooms)
@@ -92,21 +91,21 @@ class ScanReader:
             keeps_marks = letter == found[2][i] or (letter, *marks[i]) in alphabet.taught
             return alphabet.label(letter, *(marks[i] if keeps_marks else (0, 0)))
 
-        weighed = weigh(search, steps, SOFTNESS, name)
-        chances = np.array([best.confidence for best, *_ in weighed]) * np.exp(-mark_costs.sum(1))
-        confidences, known = calibrated(
-            chances, LIKENESS_WEIGHT * (likenesses.clip(0, 1) - USUAL_LIKENESS)
+        paid = (mark_costs * np.greater(marks, 0)).sum(axis=1)
+        doubts = LIKENESS_WEIGHT * (USUAL_LIKENESS - likenesses.clip(0, 1))
+        decisions = decide(
+            weigh(search, steps, SOFTNESS, name, paid),
+            doubts,
+            likenesses > UNLIKE,
+            mark_costs.sum(axis=1),
         )
-        known &= likenesses > UNLIKE
         sizes, glyphs = spans.sizes(boxes), []
-        for i, (best, *others) in enumerate(weighed):
+        for i, decision in enumerate(decisions):
             read = {
                 alphabet.parts[1 + side][mark]: mark_costs.item(i, side)
                 for side, mark in enumerate(marks[i])
                 if mark
             }
-            cost = best.cost + sum(read.values())
-            decision = Decision(best.label, cost, confidences.item(i), known.item(i), tuple(others))
             choice = Choice(search, self.context, steps[i], alphabet.parts[0], read)
             glyphs.append(
                 Glyph(decision, inks.image(inked[i]), boxes[i], sizes[i], starts_word[i], choice)

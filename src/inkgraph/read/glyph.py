@@ -12,7 +12,7 @@ from inkgraph.read.lattice import PASSED, Search
 
 CONTEXT = "context"
 MOST_ALTERNATIVES = 5
-MODESTY, SURE = 0.5, 0.65
+MODESTY, SURE = 0.45, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,34 +70,53 @@ class Glyph(NamedTuple):
 
 
 def weigh(
-    search: Search, steps: np.ndarray, softness: float, name: Callable[[int, int], Hashable]
+    search: Search,
+    steps: np.ndarray,
+    softness: float,
+    name: Callable[[int, int], Hashable],
+    extra: np.ndarray | float = 0,
 ) -> list[list[Alternative]]:
     """For each step, itself and then its rivals, each with the chance that it is the right one.
 
     `name` gives the label of a letter at one of the steps, or None if that is no symbol.
+    `extra` adds to each one's cost.
     """
     which, others = search.rivals(steps)
     regrets = search.regrets[others]
     odds = np.exp(-regrets / softness)
     chances = odds / np.bincount(which, odds)[which]
-    costs = sum(costs[steps] for costs in search.lattice.terms.values())
+    costs = extra + np.sum([costs[steps] for costs in search.lattice.terms.values()], axis=0)
     weighed: list[list[Alternative]] = [[] for _ in steps]
-    rows = which, search.lattice.letters[others], costs[which] + regrets, chances  # type: ignore[index]
+    rows = which, search.lattice.letters[others], costs[which] + regrets, chances
     for i, letter, cost, chance in zip(*(row.tolist() for row in rows), strict=True):
         if len(weighed[i]) <= MOST_ALTERNATIVES and (label := name(i, letter)) is not None:
             weighed[i].append(Alternative(label, cost, chance))
     return weighed
 
 
-def calibrated(chances: np.ndarray, shifts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Confidences, and whether each is enough to call its symbol known.
+def decide(
+    weighed: list[list[Alternative]], doubts: np.ndarray, familiar: np.ndarray, marks: np.ndarray
+) -> list[Decision]:
+    """The chances within a lattice are too sure, since they know nothing of what is not in it.
 
-    The chances within a lattice are too sure, since they know nothing of what is not in it.
-    `shifts` add to the log of the odds.
+    `doubts` come off the log of each winner's odds. `marks` is what its marks cost.
     """
-    chances = chances.clip(1e-4, 1 - 1e-4)
-    confidences = 1 / (1 + ((1 - chances) / chances) ** MODESTY * np.exp(-shifts))
-    return confidences, confidences > SURE
+    chances = (np.array([best.confidence for best, *_ in weighed]) * np.exp(-marks)).clip(
+        1e-4, 1 - 1e-4
+    )
+    confidences = 1 / (1 + ((1 - chances) / chances) ** MODESTY * np.exp(doubts.clip(-9, 9)))
+    known, left = familiar & (confidences > SURE), (1 - confidences) / (1 - chances)
+    rows = zip(weighed, confidences.tolist(), known.tolist(), left.tolist(), strict=True)
+    return [
+        Decision(
+            best.label,
+            best.cost,
+            confidence,
+            is_known,
+            tuple(Alternative(label, cost, chance * share) for label, cost, chance in others),
+        )
+        for (best, *others), confidence, is_known, share in rows
+    ]
 
 
 def _totals(search: Search) -> dict[str, float]:

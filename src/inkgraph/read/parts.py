@@ -12,7 +12,7 @@ from inkgraph.read.cutouts import FAINT, Pieces
 
 # In body heights.
 CORE = 0.4  # ink this near the middle is cut; the rest goes with whatever it hangs from
-STEP = 0.22  # between cuts, at the least
+STEP = 0.19  # between cuts, at the least
 FAR = 0.9  # from the middle: a mark out there is more likely another line's
 SMALL = 0.3
 SPECK = 0.3  # of a square of the pen's width

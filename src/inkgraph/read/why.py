@@ -62,7 +62,7 @@ def why_read(model: Recogniser, decision: Decision, choice: Choice) -> WhyRead:
     ]
     if choice.marks:
         marks = (f"the mark “◌{mark}”, as on {_bearers(model, mark)}" for mark in choice.marks)
-        said.append(f"It is the letter “{letter}” with {' and '.join(marks)}.")
+        said.append(f"It is the letter “{spelling(letter).letter}” with {' and '.join(marks)}.")
     if costs := _listed(choice.terms):
         said.append(f"It pays for {costs}.")
     if leads:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from inkgraph.graphemes import Spelling, spelling
+from inkgraph.graphemes import Spelling, spelling, takes_marks
 
 
 class Alphabet:
@@ -27,7 +27,7 @@ class Alphabet:
         self.spelled = np.array([self.numbers[label] for label in labels])
         self.taught = {tuple(numbers): label for label, numbers in self.numbers.items()}
         self.letters = len(self.parts[0])
-        self.markable = np.array([str(it).isalpha() and len(str(it)) == 1 for it in self.parts[0]])
+        self.markable = np.array(list(map(takes_marks, self.parts[0])))
 
     def label(self, *numbers: int) -> Hashable:
         """The label as it was taught, or else as Unicode composes it."""

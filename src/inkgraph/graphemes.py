@@ -26,7 +26,13 @@ class Spelling(NamedTuple):
 
 def words_of(text: str) -> list[str]:
     """The words of a line in NFC, less the characters that leave no ink."""
-    return unicodedata.normalize("NFC", text.translate(_UNSEEN)).split()
+    words: list[str] = []
+    for word in text.translate(_UNSEEN).split():
+        # Transcribers set a raised mark apart so that it shows, but it is the last letter's.
+        words.append(
+            (words.pop() if words and unicodedata.category(word[0]) == "Mn" else "") + word
+        )
+    return [unicodedata.normalize("NFC", word) for word in words]
 
 
 def graphemes(text: str) -> list[str]:

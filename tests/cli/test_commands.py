@@ -18,6 +18,8 @@ def test_demo_reads_digits_and_writes_an_explanation(run, tmp_path):
     assert status == 0
     assert float(out.split("% right")[0].split()[-1]) > 92
     assert "<svg" in (tmp_path / "why.html").read_text("utf-8")
+    assert int(out.split(" wrong")[0].split()[-1]) <= 1
+    assert run("read", tmp_path / "script.json", tmp_path / "page.png")[1] in out
 
 
 def test_a_bad_file_spoils_only_its_own_row(run, model, symbol_folder, tmp_path):

@@ -1,6 +1,7 @@
 """The command line: thin, with no logic of its own."""
 
 import io
+import os
 import sys
 import warnings
 
@@ -30,6 +31,9 @@ app.add_typer(conn.app, name="conn")
 
 
 def main() -> None:
+    # --jobs spreads the work. These libraries' own threads only spin on arrays as small as ours.
+    for threads in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(threads, "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

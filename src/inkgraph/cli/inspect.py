@@ -112,8 +112,13 @@ def _evaluate_reading(
         raise InkgraphError(f"{output}: the marked lines are saved as .html")
     if output:
         check_output(output, MARKED_LINES)
-    order = direction.value if direction else None
-    result = evaluate_reading(read_model(model), source, order, jobs, lambda f: track(f, "Reading"))
+    result = evaluate_reading(
+        read_model(model),
+        source,
+        direction.value if direction else None,
+        jobs,
+        lambda f: track(f, "Reading"),
+    )
     if output:
         write_output(output, result.to_html().encode(errors="backslashreplace"), MARKED_LINES)
     found = result.to_dict()

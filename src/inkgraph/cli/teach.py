@@ -21,14 +21,18 @@ def demo(
     ),
     seed: Annotated[int, Option(min=0, help="Chooses the examples.")] = 0,
 ) -> None:
-    """Teach 5 real digits a class, classify 4,950 others, and explain one."""
-    from inkgraph.tasks.experiments.demo import run_demo
+    """Teach 5 real digits a class, classify 4,950 others, then learn and read a script."""
+    from inkgraph.tasks.experiments.demo import TAUGHT_LINES, run_demo, run_lines_demo
 
     say("Teaching 5 random digits of each class.")
     done = run_demo(output, seed)
     print(f"Taught {done.taught} digits and classified {done.tested:,} others:", end=" ")
     print(f"{done.accuracy:.1%} right, at {done.images_a_second:,.0f} a second on one core.")
     print(f"\n{done.why}\n\nOpen {done.page} to see why. The model is {done.model}.")
+    say(f"\nTeaching {TAUGHT_LINES} transcribed lines of a made-up script.")
+    read = run_lines_demo(output, seed)
+    print(f"\nRead a page of {read.symbols} touching symbols, with {read.errors} wrong:\n")
+    print(f"{read.text}\n\nOpen {read.page} and choose a symbol to see why.")
 
 
 def learn(

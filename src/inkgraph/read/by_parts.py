@@ -21,13 +21,16 @@ from inkgraph.read.sizes import Candidates, Sizes
 # the body is high.
 FARNESS, DISSENT = 8.0, 4.5  # of the edges alone
 SHAPE, FARNESS_BESIDE, DISSENT_BESIDE = 30.0, 2.2, 2.2  # of the graph, and of the edges beside it
-WORST_SHAPE, AN_UNKNOWN = 10.0, 5.0  # the most that an uncut mark pays, for its length and once
+WORST_SHAPE, AN_UNKNOWN = 9.5, 4.5  # the most that an uncut mark pays, for its length and once
 SOUND_CUT, CUT_DOUBT = 5.0, 0.5  # a cut piece pays this share again of any misfit past that
-PASSING, PASSING_LOOSE = 12.0, 10.0
+PASSING, PASSING_LOOSE = 10.0, 9.0
 PASSING_A_DOT, PASSING_A_BODY = 1.2, 6.0  # once for each mark
-A_SYMBOL, A_CUT, A_JOIN = 0.9, 4.0, 4.2
+A_SYMBOL, A_CUT, A_JOIN = 1.3, 4.0, 5.4
 A_GRAFT = 1.0  # a letter with a mark that it was never taught with
-SIZE, PLACE = 1.1, 1.2
+SIZE, PLACE = 1.1, 2.0
+SHAPELY = 6  # pen widths of stroke
+LEAD = 3.0  # past which a graph's lead over another class grows slowly
+USUAL_MISFIT = 0.7  # of a right symbol's width, height or place, and so free
 BEAM = 6.0
 SOFTNESS = 1.0
 USUAL_STRANGENESS, STRANGENESS_WEIGHT = 0.6, 1.5
@@ -44,6 +47,7 @@ class _Line(NamedTuple):
     parts: Parts
     runs: Runs
     lengths: np.ndarray
+    weights: np.ndarray  # of its shape, which says little if it is hardly more than a dot
     measured: np.ndarray  # width and height as the symbol stands, and how far below the middle
     farness: np.ndarray
     classes: np.ndarray  # (runs, CLASSES)
@@ -80,8 +84,11 @@ class PartsReader:
         drops = (boxes[:, 1] + boxes[:, 3]) / 2 - band.middle[(boxes[:, 0] + boxes[:, 2]) // 2]
         measured = np.c_[extents[:, ::-1], drops * np.nan] if column else np.c_[extents, drops]
         lengths = np.bincount(runs.pieces.owners, parts.lengths[runs.pieces.marks - 1])
+        weights = lengths * np.minimum(lengths * body / (SHAPELY * parts.pen), 1)
         dissent = (1 - np.take_along_axis(said.votes, classes, axis=1)).clip(0)
-        return _Line(band, parts, runs, lengths, measured, 1 - said.nearness, classes, dissent)
+        return _Line(
+            band, parts, runs, lengths, weights, measured, 1 - said.nearness, classes, dissent
+        )
 
     def _units(self, lines: Sequence[_Line], guess: float) -> list[float]:
         """The typical symbol's size on each line. A line with little to say follows the page."""
@@ -105,12 +112,12 @@ class PartsReader:
         dissent = np.where(
             classes[..., None] == line.classes[runs, None], line.dissent[runs, None], 1
         )
-        graph = SHAPE * np.take_along_axis(judged.costs, classes, axis=1)
+        scale = line.weights[runs, None]
+        graph = scale * SHAPE * np.take_along_axis(judged.costs, classes, axis=1)
+        # The classifier is very sure even between twins, which size and place must still part.
+        graph = graph[:, :1] + LEAD * np.log1p((graph - graph[:, :1]) / LEAD)
         edges = FARNESS_BESIDE * line.farness[runs, None] + DISSENT_BESIDE * dissent.min(axis=2)
-        scale = line.lengths[runs, None]
-        lattice = self._lattice(
-            line, runs, classes, {"graph": scale * graph, "edges": scale * edges}, unit
-        )
+        lattice = self._lattice(line, runs, classes, {"graph": graph, "edges": scale * edges}, unit)
         lattice = _forgiving(lattice, line)
         search = lattice.search(self.context)
         return self._glyphs(search, runs, cutouts, judged.strangeness, sizes, unit)
@@ -186,6 +193,7 @@ class PartsReader:
         }
         if unit:
             misfits = np.nan_to_num(self.sizes.costs(line.measured[runs, None], classes, unit))
+            misfits = np.maximum(misfits - USUAL_MISFIT, 0)
             terms |= {"size": SIZE * misfits[..., :2].sum(axis=2), "place": PLACE * misfits[..., 2]}
         terms = {
             name: np.broadcast_to(costs, classes.shape).ravel() for name, costs in terms.items()

@@ -11,7 +11,8 @@ from inkgraph.match.scan import strip
 
 FAINT = 80  # of 255: paler ink joins nothing
 BORDER = 2
-WHOLLY = 0.6  # a mark with this share of its ink in a span belongs to it
+WHOLLY = 0.6  # a mark with this share of its ink in a span belongs to it,
+OVERHANG = 0.35  # unless it reaches this many letter sizes into a neighbour
 POKING = 0.25  # one with less, both of itself and of the span's ink, only pokes in
 
 
@@ -49,7 +50,9 @@ class Spans:
         owners, taken, inside = _overlaps(self.marks.labels, self.marks.boxes, lefts, rights)
         shares = inside / self.marks.areas[taken]
         kept = (shares > POKING) | (inside > POKING * np.bincount(owners, inside)[owners])
-        whole, length = shares > WHOLLY, self.ink.shape[1]
+        boxes, length = self.marks.boxes[taken], self.ink.shape[1]
+        overhangs = np.maximum(lefts[owners] - boxes[:, 0], boxes[:, 2] - rights[owners])
+        whole = (shares > WHOLLY) & (overhangs < OVERHANG * strip.TYPICAL_SIZE * self.step)
         ends = np.where(whole, 0, lefts[owners]), np.where(whole, length, rights[owners])
         pieces = Pieces(*(each[kept] for each in (owners, taken, *ends)))
         return cut_out(self.ink, self.marks, pieces, len(starts), self.column)

@@ -16,7 +16,9 @@ STEP = 0.19  # between cuts, at the least
 FAR = 0.9  # from the middle: a mark out there is more likely another line's
 SMALL = 0.3
 SPECK = 0.3  # of a square of the pen's width
+UPRIGHT = 0.05  # how much a line is expected to be so
 FIRM = 128  # of 255
+DIP = 0.8  # the share of the thickness on both sides of a place that comes off its own
 SLANTS = np.linspace(-0.8, 0.4, 13)
 MOST_PARTS = 20  # in a run
 
@@ -107,11 +109,11 @@ def _blots(
 
 
 def _slant(xs: np.ndarray, offsets: np.ndarray, body: float) -> float:
-    """The lean along which the ink piles up most."""
+    """The lean that leaves most room between the symbols. A few diagonal strokes do not sway it."""
     near = np.abs(offsets) < body * FAR
     xs, offsets = xs[near] + body, offsets[near]
-    piles = [np.square(np.bincount((xs - slant * offsets).astype(int))).sum() for slant in SLANTS]
-    return float(SLANTS[np.argmax(piles)])
+    crowding = [np.sqrt(np.bincount((xs - lean * offsets).astype(int))).sum() for lean in SLANTS]
+    return float(SLANTS[np.argmin(crowding * (1 + UPRIGHT * np.abs(SLANTS)))])
 
 
 @kernel
@@ -132,7 +134,12 @@ def _cuts(blots: np.ndarray, along: np.ndarray, count: int, step: float) -> np.n
         thickness[at + 2] += 1
     cuts, reach, clear = [0], int(step), int(0.6 * step) + 2
     for blot in range(count):
-        own = thickness[ends[blot] : ends[blot + 1]]
+        plain = thickness[ends[blot] : ends[blot + 1]]
+        own = plain.copy()
+        for at in range(len(own)):  # a dip between two stems counts as thin too
+            own[at] -= DIP * min(
+                plain[max(at - reach, 0) : at + 1].max(), plain[at : at + reach + 1].max()
+            )
         own[:clear] = own[-clear:] = np.inf
         while len(own) and own.min() < np.inf:
             at = own.argmin()

@@ -9,7 +9,7 @@ from inkgraph.concept.concept import Example
 from inkgraph.graph import geometry as g
 
 # Lengths are in the longer side of the typical symbol.
-SLIGHT = 0.15  # added to every extent, since a few pixels say little about a thin one
+SLIGHT = 0.25  # added to every extent, since a few pixels say little about a thin one
 USUAL = np.array([0.15, 0.12, 0.15])  # deviations of the log width, the log height and the place
 UNKNOWN = 0.5  # and of what an example cannot show
 UNSIZED_FROM = 192  # pixels: a photo this large has been reduced to fit

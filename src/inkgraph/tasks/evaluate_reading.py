@@ -16,13 +16,15 @@ from rapidfuzz.distance import Levenshtein
 from inkgraph import document
 from inkgraph.errors import InkgraphError
 from inkgraph.explain.pages import render
+from inkgraph.formats.folders import PAGE_SUFFIXES
 from inkgraph.formats.layouts import layout_files
 from inkgraph.graphemes import SPACE, graphemes, words_of
 from inkgraph.ink.page import Direction, Page
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read.reader import reader_of
 from inkgraph.tasks.pages.read import Reading, ReadSymbol, read_pages, read_rows
-from inkgraph.tasks.teach.lines import TRANSCRIPT, has_transcripts, transcribed_files
+from inkgraph.tasks.teach.lines import TRANSCRIPT, has_transcripts, transcribed_files, transcript_of
+from inkgraph.tasks.teach.transcribed import is_transcribed
 
 ENDINGS = (TRANSCRIPT, ".txt")
 SHOWN_SIZE = (1600, 96)  # the most pixels of a line's picture
@@ -45,7 +47,8 @@ class ScoredLine(NamedTuple):
     def differences(self, spaces: bool) -> Iterator[Difference]:
         """Symbol by symbol. An empty side is an insertion or a deletion."""
         written, read = (each if spaces else _bare(each) for each in (self.written, self.read))
-        for _, a, b, c, d in Levenshtein.opcodes(written, read):
+        for edit in Levenshtein.opcodes(written, read):
+            a, b, c, d = edit.src_start, edit.src_end, edit.dest_start, edit.dest_end
             count = max(b - a, d - c)
             yield from map(Difference, written[a:b] or [""] * count, read[c:d] or [""] * count)
 
@@ -91,7 +94,12 @@ class ReadingEvaluation:
 
 
 def is_readable(source: Path) -> bool:
-    return bool(layout_files(source)) or has_transcripts(source, ENDINGS)
+    # A plain NAME.txt inside a label's subfolder is no transcript.
+    top = source.iterdir() if source.is_dir() else [source]
+    plain = any(
+        file.suffix.lower() in PAGE_SUFFIXES and transcript_of(file, ENDINGS) for file in top
+    )
+    return plain or is_transcribed(source)
 
 
 def evaluate_reading(

@@ -59,19 +59,16 @@ def surprise(costs: np.ndarray) -> np.ndarray:
     return costs + np.log(np.exp(-np.minimum(costs, 50)).sum(axis=1, keepdims=True))
 
 
-def _class_sums(rows: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
-    order = np.argsort(classes, kind="stable")
-    present, firsts = np.unique(classes[order], return_index=True)
-    sums = np.zeros((count, rows.shape[1]), rows.dtype)
-    sums[present] = [rows[members].sum(axis=0) for members in np.split(order, firsts[1:])]
-    return sums
+def class_sums(rows: np.ndarray, classes: np.ndarray, count: int) -> np.ndarray:
+    order, sizes = np.argsort(classes, kind="stable"), np.bincount(classes, minlength=count)
+    return np.array([rows[members].sum(axis=0) for members in np.split(order, sizes.cumsum()[:-1])])
 
 
 def _moments(rows: np.ndarray, classes: np.ndarray, count: int) -> tuple[np.ndarray, ...]:
     """The mean, each class's mean from there, its size, and the scatter within the classes."""
     mean, sizes = rows.mean(axis=0), np.bincount(classes, minlength=count).astype(np.float32)
     rows = rows - mean
-    means = _class_sums(rows, classes, count) / np.maximum(sizes, 1)[:, None]
+    means = class_sums(rows, classes, count) / np.maximum(sizes, 1)[:, None]
     rows -= means[classes]
     return mean, means, sizes, rows.T @ rows
 

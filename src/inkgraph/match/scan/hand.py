@@ -11,7 +11,7 @@ from inkgraph.graphemes import SPACE
 from inkgraph.ink.drawing import Drawing
 from inkgraph.match.scan import strip
 from inkgraph.match.scan.alphabet import Alphabet
-from inkgraph.match.scan.discriminant import Discriminant, Recipe, surprise
+from inkgraph.match.scan.discriminant import Discriminant, Recipe, class_sums, surprise
 from inkgraph.match.scan.habits import Habits
 from inkgraph.match.scan.lessons import Lesson, examples_by_line, to_lessons
 from inkgraph.match.scan.states import PAPER, first_states, median_widths, state_counts
@@ -131,6 +131,8 @@ class Hand:
 
         Editors add accents that the scribe never wrote, and then the ink says little.
         """
+        spelled = self.alphabet.spelled[np.concatenate([lesson.examples for lesson in lessons])]
+        sample.add(*_grafted(np.concatenate(views), spelled[:, 0], spelled[:, 1 + side]))
         learned, texts = sample.discriminant(), [self._text_of(lesson) for lesson in lessons]
         if len(lessons) < FEWEST_TO_HALVE or sample.count == 1:
             return learned
@@ -191,6 +193,22 @@ class _Sample:
     def discriminant(self, batches: int | None = None) -> Discriminant:
         rows, classes = map(np.concatenate, zip(*self.kept[:batches], strict=True))
         return Discriminant.of(rows, classes, self.count, self.recipe)
+
+
+def _grafted(
+    views: np.ndarray, letters: np.ndarray, marks: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each mark moved onto other letters, so that it is not known by the letter under it."""
+    bare = np.flatnonzero(marks == 0)
+    sizes = np.bincount(letters[bare], minlength=letters.max() + 1)
+    usual = (
+        class_sums(views[bare], letters[bare], len(sizes))
+        / np.maximum(sizes, 1, dtype=np.float32)[:, None]
+    )
+    donors = np.flatnonzero((marks > 0) & (sizes[letters] > 0)).repeat(COPIES)
+    hosts = bare[np.isin(letters[bare], letters[donors])]
+    hosts = np.random.default_rng(0).choice(hosts, len(donors)) if len(donors) else donors
+    return (views[donors] - usual[letters[donors]] + views[hosts]).clip(0), marks[donors]
 
 
 def _wrong_spans(lesson: Lesson, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

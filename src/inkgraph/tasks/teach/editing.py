@@ -9,7 +9,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from inkgraph.concept.concept import Concept, Example
@@ -64,7 +64,9 @@ class Editor:
 
         def edit(model: Recogniser) -> list[Example]:
             moved, label = _chosen(model, ids), label_named(model, name)
-            return [replace(e, label=label) if e in moved else e for e in model.examples]
+            # A guess that a person moves on its own becomes a taught example.
+            changes: dict[str, Any] = {"style": None} if all(e.inferred for e in moved) else {}
+            return [replace(e, label=label, **changes) if e in moved else e for e in model.examples]
 
         return self._save(edit)
 

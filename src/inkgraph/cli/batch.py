@@ -51,7 +51,7 @@ def run(
     model, items, tally = read_model(model_file), job.items(paths), _Tally()
     if not (first := next(items, None)):
         raise InkgraphError("no images were found there")
-    items, work = chain([first], items), partial(_work, job, model, jobs, scheduler)
+    items, work = chain([first], items), partial(work_on, job, model, jobs, scheduler)
     if output:
         for outcome in _write(job, model, form, output, items, work):
             tally.count(outcome)
@@ -87,7 +87,7 @@ class _Tally:
             raise InkgraphError(f"{self.failed} of {self.tried} {job.failure}")
 
 
-def _work(
+def work_on(
     job: "Job", model: "Recogniser", jobs: int, scheduler: str | None, items: Iterator["Item"]
 ) -> "Done":
     from inkgraph.tasks.batch.inputs import chunked

@@ -116,7 +116,7 @@ def _read_as_xml(
     from inkgraph.tasks.batch.results import digest
 
     model, items = read_model(file), _some(job.items(paths))
-    work = partial(batch._work, job, model, jobs, scheduler)
+    work = partial(batch.work_on, job, model, jobs, scheduler)
     if output and (output.suffix.lower() not in _FILES or output.is_dir()):
         folder = PageFolder(output, paths, f"{digest(encode_model(model))} {job}")
         batch.report(job, job.form, _counted(folder.fill(items, work)))

@@ -23,8 +23,8 @@ FARNESS, DISSENT = 8.0, 4.5  # of the edges alone
 SHAPE, FARNESS_BESIDE, DISSENT_BESIDE = 30.0, 2.2, 2.2  # of the graph, and of the edges beside it
 WORST_SHAPE, AN_UNKNOWN = 9.5, 4.5  # the most that an uncut mark pays, for its length and once
 SOUND_CUT, CUT_DOUBT = 5.0, 0.5  # a cut piece pays this share again of any misfit past that
-PASSING, PASSING_LOOSE = 10.0, 9.0
-PASSING_A_DOT, PASSING_A_BODY = 1.2, 6.0  # once for each mark
+PASSING, PASSING_LOOSE = 11.0, 10.0
+PASSING_A_DOT, PASSING_A_BODY = 2.6, 4.0  # once for each mark
 A_SYMBOL, A_CUT, A_JOIN = 1.3, 4.0, 5.4
 A_GRAFT = 1.0  # a letter with a mark that it was never taught with
 SIZE, PLACE = 1.1, 2.0
@@ -77,7 +77,7 @@ class PartsReader:
         extents = np.exp(self.sizes.means[:, :2])
         widest = extents[:, int(column)].max() / np.median(extents[:, int(not column)])
         runs = to_runs(parts, WIDEST * max(widest, 1.3) * body)
-        inks, boxes = cut_out(band.ink, parts.marks, runs.pieces, len(runs.starts), column)
+        inks, boxes = cut_out(parts.ink, parts.marks, runs.pieces, len(runs.starts), column)
         said = self.model.edge_scores(inks)
         classes = _least(-said.votes)
         extents = np.maximum(boxes[:, 2:] - boxes[:, :2] - parts.pen, 0)
@@ -230,7 +230,7 @@ def _least(costs: np.ndarray) -> np.ndarray:
 def _cut_out(line: _Line, runs: np.ndarray, column: bool) -> Cutouts:
     pieces = Pieces(*(each[np.isin(line.runs.pieces.owners, runs)] for each in line.runs.pieces))
     pieces = pieces._replace(owners=np.searchsorted(runs, pieces.owners))
-    return cut_out(line.band.ink, line.parts.marks, pieces, len(runs), column)
+    return cut_out(line.parts.ink, line.parts.marks, pieces, len(runs), column)
 
 
 def _word_starts(boxes: np.ndarray, unit: float) -> list[bool]:

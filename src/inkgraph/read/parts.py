@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from inkgraph.ink.band import Band
 from inkgraph.ink.marks import Marks
-from inkgraph.ink.morphology import pen_width
+from inkgraph.ink.morphology import grow, pen_width
 from inkgraph.kernels import kernel
 from inkgraph.read.cutouts import FAINT, Pieces
 
@@ -17,7 +18,8 @@ FAR = 0.9  # from the middle: a mark out there is more likely another line's
 SMALL = 0.3
 SPECK = 0.3  # of a square of the pen's width
 UPRIGHT = 0.05  # how much a line is expected to be so
-FIRM = 128  # of 255
+SHARPEN, BLUR = 1.0, 0.5  # the blur in pen widths
+FIRM = 0.5  # of the darkest ink within a pen's width
 DIP = 0.8  # the share of the thickness on both sides of a place that comes off its own
 SLANTS = np.linspace(-0.8, 0.4, 13)
 MOST_PARTS = 20  # in a run
@@ -35,6 +37,7 @@ class Parts(NamedTuple):
     lengths: np.ndarray  # of its stroke, in body heights
     presences: np.ndarray  # its share in its mark, times how nearly that is a dot and a whole body
     pen: float
+    ink: np.ndarray  # sharpened, as cleaning leaves an example
 
 
 class Runs(NamedTuple):
@@ -52,7 +55,7 @@ def to_parts(band: Band, body: float) -> Parts:
     kept = wholes.areas >= min(SPECK * pen**2, wholes.areas.max())
     ys, xs = np.nonzero((wholes.labels > 0) & kept[wholes.labels])
     whole, offsets = wholes.labels[ys, xs], ys - band.middle[xs]
-    blot, count = _blots(band.ink, wholes, ys, xs)
+    blot, count = _blots(band.ink, pen, wholes, ys, xs)
     along = xs - _slant(xs, offsets, body) * offsets
     along = (along - along.min()).astype(np.int64)
     core = np.abs(offsets) < CORE * body
@@ -79,12 +82,19 @@ def to_parts(band: Band, body: float) -> Parts:
     loose = ~cored[blot_of] | (wholes.sizes[whole_of] < SMALL * body)
     far = np.abs(np.bincount(part, offsets)[1:]) / areas[1:] > FAR * body
     lengths = np.bincount(part, band.ink[ys, xs])[1:] / (255 * pen * body)
-    dots = np.minimum(wholes.areas / pen**2, 1)
+    dots = np.minimum(wholes.areas / pen**2, 1) ** 2
     bodies = np.minimum(wholes.extents[:, 1] / body, 1) ** 2
     presences = (np.c_[dots, bodies] / wholes.areas.clip(1)[:, None])[whole_of] * areas[1:, None]
     presences[:, 1] *= ~loose
     return Parts(
-        Marks(labels, boxes, areas), blot_of, whole_of, loose * (1 + far), lengths, presences, pen
+        Marks(labels, boxes, areas),
+        blot_of,
+        whole_of,
+        loose * (1 + far),
+        lengths,
+        presences,
+        pen,
+        _sharpened(band.ink, pen),
     )
 
 
@@ -97,15 +107,20 @@ def to_runs(parts: Parts, widest: float) -> Runs:
 
 
 def _blots(
-    ink: np.ndarray, wholes: Marks, ys: np.ndarray, xs: np.ndarray
+    ink: np.ndarray, pen: float, wholes: Marks, ys: np.ndarray, xs: np.ndarray
 ) -> tuple[np.ndarray, int]:
     """The blot of each of these pixels, and their number. Parting two costs no cut."""
-    firm = Marks.of(ink > FIRM)
+    firm = Marks.of(ink > cv2.convertScaleAbs(grow(ink, round(pen)), alpha=FIRM).clip(FAINT))
     labels = firm.labels
     seeds = labels[ys, xs] > 0
     _flood(labels, wholes.labels, np.c_[ys[seeds], xs[seeds]], len(ys))
     blots = np.where(labels[ys, xs] > 0, labels[ys, xs], len(firm.areas) + wholes.labels[ys, xs])
     return blots, len(firm.areas) + len(wholes.areas)
+
+
+def _sharpened(ink: np.ndarray, pen: float) -> np.ndarray:
+    blurred = cv2.GaussianBlur(ink, (0, 0), BLUR * pen)
+    return cv2.max(cv2.addWeighted(ink, 1 + SHARPEN, blurred, -SHARPEN, 0), ink // 4)
 
 
 def _slant(xs: np.ndarray, offsets: np.ndarray, body: float) -> float:

@@ -45,7 +45,7 @@ def tables(results: list[Result]) -> dict[str, str]:
         ),
         "teaching": _table(["Seconds to teach", *names], _time_rows(tasks, "teaching", 1)),
         "answering": _table(["ms an image", *names], _time_rows(tasks, "per_image", 1000)),
-        "losses": _table(["Task", "Rival", "Its lead in points", "Draws it wins"], _losses(tasks)),
+        "losses": _table(["Task", "Rival", "Its lead in points"], _losses(tasks)),
     }
 
 
@@ -111,7 +111,7 @@ def _losses(tasks: dict[str, Draws]) -> Iterable[list]:
             pairs = zip(tasks[task][model], tasks[task]["inkgraph"], strict=False)
             leads = np.array([theirs.accuracy - ours.accuracy for theirs, ours in pairs])
             if leads.sum() > 0:
-                yield [title, name, f"{leads.mean():.2f}", f"{np.sum(leads > 0)} of {len(leads)}"]
+                yield [title, name, f"{leads.mean():.1f}"]
 
 
 def _table(header: list[str], rows: Iterable[list]) -> str:

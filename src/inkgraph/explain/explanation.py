@@ -26,7 +26,8 @@ class Explanation(Reasons):
         The query as it was given, as it was cleaned, and as it was understood.
     edges : (spots, 3)
         x and y in the graph, and how much the edges of the grey ink there favour the winner over
-        the runner-up: the log of a cost ratio, negative where they favour the runner-up.
+        the runner-up: the log of a cost ratio before it is capped, and negative where they
+        favour the runner-up.
     """
 
     @property

@@ -84,9 +84,8 @@ class FusedMatcher:
         raised = max(0.0, path.cost - sum(edit.cost for edit in path.edits))
         seen = outline if outline and self.templates.manners[class_].outlined else query
         if edges:
-            spots = self.evidence(
-                seen, int(np.where(by_edges, -np.inf, said.votes).argmax()), class_
-            )
+            favourite = int(np.where(by_edges, -np.inf, said.votes).argmax())
+            spots = self.evidence(seen, favourite, class_)
             path.edits.extend(_edge_edits(seen, spots, raised * edges / (edges + pen)))
         if pen:
             cost, note = raised * pen / (edges + pen), "the pen moving another way"
@@ -94,7 +93,7 @@ class FusedMatcher:
         return path
 
     def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
-        """(spots, 3): x and y in the graph, and the log of the factor that each is worth."""
+        """(spots, 3): x and y in the graph, and the log of the factor that each is worth, uncapped."""
         asked, said = self.question(Graphs.join([query]))
         barred = -1 if asked.barred is None else int(asked.barred[0])
         spots = self.edges.evidence(

@@ -5,10 +5,8 @@ import numpy as np
 from inkgraph.match.matcher import Ranking
 
 # Fitted by likelihood on public data sets; benchmarks/confidence.py checks them.
-SHARPNESS, EASING = (
-    4.1,
-    0.7,
-)  # the log of a class's odds, from the log of its cost over the winner's
+# The log of a class's odds falls with this power of the log of its cost over the winner's.
+SHARPNESS, EASING = 5.2, 0.7
 STRANGE = 1.8  # a symbol this strange halves the sharpness, since no class explains it
 FLOOR = 0.002  # costs below this are as good as equal
 

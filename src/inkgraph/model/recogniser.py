@@ -145,9 +145,7 @@ class Recogniser:
     def with_settings(self, settings: Settings) -> "Recogniser":
         if settings.checked() == self.settings:
             return self
-        return replace(self, settings=settings, examples=(), concepts=()).with_examples(
-            self.examples
-        )
+        return Recogniser(settings, label_type=self.label_type).with_examples(self.examples)
 
     def graphs(self, sources: Sequence[Source], first: int = 0) -> Graphs:
         """The graphs of some images, in the view that most examples are seen in."""
@@ -229,9 +227,8 @@ class Recogniser:
         inks = to_inks(sources, first, negatives)
         for i, negative in negatives.items():
             with suppress(ImageError):  # one of the two may be too intricate
-                voted, other = self._judge(self._see(Inks.of([inks.image(i), negative])))[
-                    1
-                ].strangeness
+                _, judged = self._judge(self._see(Inks.of([inks.image(i), negative])))
+                voted, other = judged.strangeness
                 if other < min(1, NEGATIVE * voted):
                     inks.image(i)[:] = negative
         return self._see(inks, sources, first)

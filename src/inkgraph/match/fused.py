@@ -93,7 +93,7 @@ class FusedMatcher:
         return path
 
     def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
-        """(spots, 3): x and y in the graph, and the log of the factor that each is worth, uncapped."""
+        """(spots, 3): x and y in the graph, and the log factor that each is worth, uncapped."""
         asked, said = self.question(Graphs.join([query]))
         barred = -1 if asked.barred is None else int(asked.barred[0])
         spots = self.edges.evidence(

@@ -168,3 +168,19 @@ def test_search_puts_the_likes_of_one_symbol_first(folder, run):
         symbols = diagrams.diagram(int(hit["file"][-6:-4])).symbols
         found = np.array([hit[side] for side in ("left", "top", "right", "bottom")])
         assert any(label == "lamp" and overlaps(box, found) > 0.5 for label, box in symbols)
+
+
+def test_evaluate_lists_the_missed_and_the_false(folder, run):
+    truth = json.loads((folder / "test/boxes.json").read_text())
+    truth["annotations"][0]["bbox"] = [200, 110, 40, 40]
+    (folder / "test/wrong.json").write_text(json.dumps(truth))
+    command = "evaluate", folder / "model.json", folder / "test/wrong.json"
+    score = json.loads(run(*command, "--json")[1])
+    assert [mistake["mistake"] for mistake in score["mistakes"]] == ["false", "missed"]
+    assert sorted(row["f1"] for row in score["classes"]) == [0.75, 1, 1]
+    assert "F1 91.7%" in run(*command)[1]
+
+
+def test_show_draws_each_reduced_example(folder, run, tmp_path):
+    assert run("show", folder / "model.json", "-o", tmp_path / "concepts.html")[0] == 0
+    assert (tmp_path / "concepts.html").read_text("utf-8").count("A reduced example") == 15

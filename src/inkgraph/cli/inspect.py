@@ -26,11 +26,16 @@ def show(
     from inkgraph.explain import pages, terminal
     from inkgraph.model.file import read_model
 
-    concepts = read_model(model).concepts
+    concepts = (held := read_model(model)).concepts
     if output and output.suffix.lower() != ".html":
         raise InkgraphError(f"{output}: concepts are saved as .html")
     if output:
-        page = pages.render("concepts.html", concepts=concepts)
+        if any(example.drawing.boxed for example in held.examples):
+            from inkgraph.tasks.drawings.export import concepts_page
+
+            page = concepts_page(held)
+        else:
+            page = pages.render("concepts.html", concepts=concepts)
         write_output(output, page.encode(errors="backslashreplace"), "a page of concepts")
     for concept in () if output else concepts:
         print(*map(harmless, terminal.concept_lines(concept)), "", sep="\n")
@@ -46,7 +51,7 @@ def evaluate(
         Argument(
             metavar="[MODEL] SOURCE",
             help="A labelled folder, CSV, .ndjson or .inkml file; or, with a MODEL, lines or "
-            "pages with their transcripts.",
+            "pages with their transcripts, or drawings with their boxes.",
         ),
     ],
     shots: Annotated[int, Option(min=1, help="Examples to teach of each class.")] = 5,
@@ -64,6 +69,7 @@ def evaluate(
     jobs: options.Jobs = -1,
 ) -> None:
     """Test a model on examples or, with no model, teach random draws and test on the rest."""
+    from inkgraph.formats.boxes import holds_boxes
     from inkgraph.model.file import read_model
     from inkgraph.tasks.evaluate import evaluate_draws, evaluate_model
     from inkgraph.tasks.evaluate_reading import is_readable
@@ -72,6 +78,9 @@ def evaluate(
     if len(paths) > 2:
         raise InkgraphError("give one source of examples, or a model and one source")
     say(f"Reading {paths[-1]}")
+    if len(paths) == 2 and not output and holds_boxes(paths[1]):
+        _evaluate_finding(paths[0], paths[1], as_json)
+        return
     if len(paths) == 2 and is_readable(paths[1]):
         _evaluate_reading(paths[0], paths[1], direction, as_json, output, jobs)
         return
@@ -95,6 +104,22 @@ def evaluate(
     print("\nConfusion matrix (a row is a true label, a column a predicted one)")
     rows = zip(result.labels, result.confusion.tolist(), strict=True)
     print_rows(["", *result.labels], [[label, *counts] for label, counts in rows])
+
+
+def _evaluate_finding(model: Path, source: Path, as_json: bool) -> None:
+    from inkgraph.model.file import read_model
+    from inkgraph.tasks.drawings.score import Mistake, score_finds
+
+    score = score_finds(read_model(model), source)
+    if as_json:
+        print(json.dumps(score.to_dict()))
+        return
+    print(f"F1 {score.f1:.1%}, averaged over the labels\n")
+    classes = list(score.per_class())
+    print_rows(list(classes[0]), [list(row.values()) for row in classes])
+    if score.mistakes:
+        print()
+        print_rows(Mistake._fields, score.mistakes)
 
 
 def _evaluate_reading(

@@ -11,6 +11,7 @@ from inkgraph.kernels import borrowing_kernel
 from inkgraph.lanes import WIDTH
 from inkgraph.match.edges.maps import DIRECTIONS, direction_planes
 
+AXES = DIRECTIONS // 2  # opposite directions count as one
 _BLUR = 0.6  # pixels of a patch
 _FAINT = 0.15  # edges this weak are half believed, and stronger ones count alike
 _BATCH = 16  # patches whose planes fit in the cache
@@ -21,7 +22,6 @@ class Grid(NamedTuple):
 
     inner: int
     cell: int
-    directions: int  # with half of DIRECTIONS, opposite ones count as one
 
     @property
     def window(self) -> int:
@@ -43,14 +43,14 @@ class Grid(NamedTuple):
         return windows.reshape(len(patches), np.prod(windows.shape[1:]))
 
     def cells(self, patches: np.ndarray) -> np.ndarray:
-        """(patches, rows, columns, channels): the edges in each direction, and the ink."""
+        """(patches, rows, columns, channels): the edges along each axis, and the ink."""
         count, height, width = patches.shape
         soft = (
             cv2.GaussianBlur(patches.reshape(-1, width), (3, 3), _BLUR).reshape(patches.shape)
             if count
             else patches
         )
-        channels = self.directions + 1
+        channels = AXES + 1
         cells = np.empty((count, height // self.cell, width // self.cell, channels), np.float32)
         whole_lanes = np.pad(soft, ((0, 0), (0, 0), (0, -width % WIDTH))) if width % WIDTH else soft
         planes = direction_planes(whole_lanes)
@@ -65,7 +65,6 @@ def _pool(
 ) -> None:
     """Each pixel is shared between the two nearest cells, down and then across."""
     count, height, width = ink.shape
-    last = len(sums) - 1
     for i in range(count):
         for row in range(cells.shape[1]):
             sums[:] = 0
@@ -74,14 +73,14 @@ def _pool(
                 share = np.float32((cell - abs(y + 0.5 - (row + 0.5) * cell)) / cell**2)
                 for k in range(DIRECTIONS + 1):
                     source = planes[i, y, k] if k < DIRECTIONS else ink[i, y]
-                    target = sums[k % last if k < DIRECTIONS else last]
+                    target = sums[k % AXES if k < DIRECTIONS else AXES]
                     for x in range(width):
                         target[x] += share * source[x]
             out = cells[i, row]
             out[:] = 0
             for step in range(-(cell // 2), 2 * cell - cell // 2):
                 share = np.float32((cell - abs(step + 0.5 - 0.5 * cell)) / cell**2)
-                for k in range(last + 1):
+                for k in range(AXES + 1):
                     for column in range(step < 0, min(len(out), (width - 1 - step) // cell + 1)):
                         out[np.uint64(column), k] += (
                             share * sums[k, np.uint64(column * cell + step)]

@@ -48,7 +48,7 @@ class Concept:
         self._shapes = [
             turned_pieces(reduced.concept(i), t) for i in examples for t in turns.tolist()
         ]
-        self._fits = Fits.of(self._shapes)
+        self._fits = Fits.of(self._shapes, [reduced.weights_of(i) for i in self._owners])
         costs = np.array(
             [self._fits.onto(reduced.pieces[reduced.owners == i])[0] for i in examples]
         )

@@ -13,6 +13,7 @@ from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
 from inkgraph.finding.boxes import best_apart, shared_areas, sizes_of
 from inkgraph.finding.confirm import Concept, Match
+from inkgraph.finding.evidence import SAME, TURN, WITHIN, confidence_of, weighed
 from inkgraph.finding.reduce import Reduced
 from inkgraph.finding.scan import Proposals, Scanner
 from inkgraph.finding.sheet import Sheet
@@ -25,11 +26,10 @@ from inkgraph.model.recogniser import Recogniser
 MOST_EXAMPLES = 12  # of a class
 MOST_CLASSES = 100
 _CHUNK = 1024  # proposals
-_WORTH_A_GRAPH, _RIVALS = 0.17, 3  # a vote; and how many classes are then fitted
-_OTHER_VOTES, _GRAPH, _SIZE, _TURN = 0.5, 1.0, 0.06, 0.35  # the weights of the evidence
-_EVEN, _STEEP = 0.37, 9.0  # the evidence at even odds, and the log odds of one more
-_SURE = 0.5  # evidence, with which a find tells of its drawing's scale
-_SAME, _WITHIN, _NESTED = 0.3, 0.7, 6  # shares of two boxes, and of the smaller; their ratio
+_WORTH_A_GRAPH, _RIVALS = 0.19, 3  # a vote; and how many classes are then fitted
+_ALIKE = 0.7  # proposals that overlap so much get one graph
+_TRUSTED = 0.2  # where classmates cost each other more, reduction may have taken a symbol's own ink
+_NESTED = 6  # a symbol may stand in one that has this many times its area
 _OTHER_PEN = 1.5  # a pen this much wider or finer than any taught may mean another resolution
 
 _FINDERS: "WeakKeyDictionary[Recogniser, Finder]" = WeakKeyDictionary()
@@ -77,16 +77,17 @@ class Finder:
         places = staged(drawings, classes[chosen], rng)
         scanner = Scanner.of(places, np.array([bool(d.boxed) for d in drawings]), rng)
         reduced = Reduced.of(places, scanner.rules)
-        voter = Voter.of(places, reduced.bare(places), scanner.rules, scanner.explore(places), rng)
+        trusted = np.array([concept.usual < _TRUSTED for concept in _concepts(scanner, reduced)])
+        voter = Voter.of(
+            places, reduced.bare(places, trusted), scanner.rules, scanner.explore(places), rng
+        )
         return cls(
             chosen, np.array([sheet.pen for sheet in places.sheets]), scanner, reduced, voter
         )
 
     @cached_property
     def concepts(self) -> list[Concept]:
-        classes = self.scanner.sizes[:, 0]
-        rules = enumerate(self.scanner.rules)
-        return [Concept(self.reduced, np.flatnonzero(classes == k), rule) for k, rule in rules]
+        return _concepts(self.scanner, self.reduced)
 
     def find(self, sheet: Sheet, least: float = 0.5) -> list[Find]:
         """The symbols with at least this confidence, the surest first."""
@@ -110,48 +111,32 @@ class Finder:
         votes[
             (found.turns > 0)[:, None] & (found.classes[:, None] != np.arange(votes.shape[1]))
         ] = 0
-        best = votes.max(axis=1) - _TURN * (found.turns > 0)
+        best = votes.max(axis=1) - TURN * (found.turns > 0)
         rows = np.flatnonzero(best > _WORTH_A_GRAPH)
-        rows = rows[best_apart(found.boxes[rows], best[rows], 0.7)]
+        rows = rows[best_apart(found.boxes[rows], best[rows], _ALIKE)]
         return found.take(rows), votes[rows]
 
     def decide(self, sheet: Sheet, found: Proposals, votes: np.ndarray, least: float) -> list[Find]:
-        matches, strain = {}, np.full(votes.shape, np.inf)
+        matches, costs = {}, np.full(votes.shape, np.inf)
         for i, ink in enumerate(pieces_in(sheet, found.boxes)):
             for k in np.argsort(-votes[i])[:_RIVALS].tolist():
-                if votes[i, k] > _WORTH_A_GRAPH / _RIVALS:
+                if votes[i, k] > _WORTH_A_GRAPH / _RIVALS**2:
                     matches[i, k] = self.concepts[k].match(ink, found.turns[i])
-                    strain[i, k] = _GRAPH * (matches[i, k].cost - self.concepts[k].usual)
-        # A vote that is split between two classes still says that some symbol is there.
-        others = votes.clip(0).sum(axis=1, keepdims=True) - votes.clip(0)
-        evidence = votes + _OTHER_VOTES * others - strain - _TURN * (found.turns > 0)[:, None]
-        evidence -= _SIZE * self._oddness(found.boxes, evidence)
-        classes, best = evidence.argmax(axis=1), evidence.max(axis=1)
-        confidence = 1 / (1 + np.exp(np.minimum(_STEEP * (_EVEN - best), 50)))
-        rows = np.flatnonzero((confidence >= least) & np.isfinite(best))
-        rows = rows[best_apart(found.boxes[rows], best[rows], _SAME)]
+                    costs[i, k] = matches[i, k].cost
+        usual = np.array([concept.usual for concept in self.concepts])
+        classes, evidence = weighed(found, votes, costs, usual, self.scanner)
+        confidence = confidence_of(evidence)
+        rows = np.flatnonzero(confidence >= least)
+        rows = rows[best_apart(found.boxes[rows], evidence[rows], SAME)]
+        pairs = zip(rows.tolist(), classes[rows].tolist(), strict=True)
         return _unrivalled(
-            [
-                Find(k, found.boxes[i], confidence[i], votes[i, k], matches[i, k])
-                for i, k in zip(rows.tolist(), classes[rows].tolist(), strict=True)
-            ]
+            [Find(k, found.boxes[i], confidence[i], votes[i, k], matches[i, k]) for i, k in pairs]
         )
 
-    def _oddness(self, boxes: np.ndarray, evidence: np.ndarray) -> np.ndarray:
-        """(boxes, classes): how odd each size is, on the scale that the surest finds share."""
-        owners, widths, heights, scaled = self.scanner.sizes.T
-        means, spreads = np.zeros(evidence.shape[1]), np.full(evidence.shape[1], np.inf)
-        for k in np.unique(owners[scaled > 0]).astype(int):
-            own = (widths + heights)[(owners == k) & (scaled > 0)] / 2
-            means[k], spreads[k] = np.median(own), np.clip(own.std(), 0.25, 0.45)
-        away, classes = (
-            np.log2(sizes_of(boxes)).mean(axis=1)[:, None] - means,
-            evidence.argmax(axis=1),
-        )
-        sure = np.flatnonzero((evidence.max(axis=1) > _SURE) & np.isfinite(spreads[classes]))
-        sure = sure[best_apart(boxes[sure], evidence[sure, classes[sure]], _SAME, _WITHIN)]
-        away -= np.median([0, *away[sure, classes[sure]]])
-        return (np.abs(away / spreads) - 1).clip(0) ** 2
+
+def _concepts(scanner: Scanner, reduced: Reduced) -> list[Concept]:
+    classes, rules = scanner.sizes[:, 0], enumerate(scanner.rules)
+    return [Concept(reduced, np.flatnonzero(classes == k), rule) for k, rule in rules]
 
 
 def _unrivalled(finds: list[Find]) -> list[Find]:
@@ -159,7 +144,7 @@ def _unrivalled(finds: list[Find]) -> list[Find]:
     boxes = np.reshape([find.box for find in finds], (-1, 4))
     areas, kept = sizes_of(boxes).prod(axis=1), np.zeros(len(finds), bool)
     for i, box in enumerate(boxes):
-        nested = kept & (shared_areas(boxes, box) > _WITHIN * np.minimum(areas, areas[i]))
+        nested = kept & (shared_areas(boxes, box) > WITHIN * np.minimum(areas, areas[i]))
         pairs = (sorted((i, j), key=areas.__getitem__) for j in np.flatnonzero(nested))
         kept[i] = all(
             areas[outer] > _NESTED * areas[inner] and _stands_clear(boxes[inner], finds[outer])

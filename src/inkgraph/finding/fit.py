@@ -25,12 +25,12 @@ class Fits(NamedTuple):
     starts: np.ndarray
 
     @classmethod
-    def of(cls, shapes: Sequence[np.ndarray]) -> "Fits":
+    def of(cls, shapes: Sequence[np.ndarray], weights: Sequence[np.ndarray] = ()) -> "Fits":
         starts = np.cumsum([0, *(-(-len(shape) // WIDTH) * WIDTH for shape in shapes)])
         table = np.zeros((_GRIP + 1, starts[-1]), np.float32)
-        for shape, start in zip(shapes, starts, strict=False):
+        for i, (shape, start) in enumerate(zip(shapes, starts, strict=False)):
             table[:SHARE, start : start + len(shape)] = shape[:, :HALF].T
-            lengths = shape[:, HALF] + 1e-3
+            lengths = (shape[:, HALF] + 1e-3) * (weights[i] if weights else 1)
             table[SHARE, start : start + len(shape)] = lengths / lengths.sum()
         return cls(table, starts)
 

@@ -14,6 +14,7 @@ from inkgraph.finding.turns import FREE
 
 _MOST_MISSING = 0.52  # of a Line, on average over the classmates
 _LEAST_KEPT = 0.4  # of an example's ink
+_RIVALS, _COMMON = 5, 0.1  # the likest examples of other classes; the weight of what they all have
 _RIM = 0.53  # box sizes from its middle
 _SIDE, _REACH = 96, 0.06  # pixels of a reduced example, and box sizes round a Line that go with it
 
@@ -24,6 +25,7 @@ class Reduced(NamedTuple):
     pieces: np.ndarray
     owners: np.ndarray
     kept: np.ndarray
+    weights: np.ndarray  # more for a piece that tells its class from the likest other
 
     @classmethod
     def of(cls, examples: Places, rules: np.ndarray) -> "Reduced":
@@ -37,16 +39,25 @@ class Reduced(NamedTuple):
             mates = [seen[j] for j in np.flatnonzero(examples.classes == class_) if j != i]
             kept.append(_shared(own[i], mates, np.flatnonzero(rules[class_] == FREE)))
         owners = np.arange(len(own)).repeat(list(map(len, own)))
-        return cls(np.concatenate(own), owners, np.concatenate(kept))
+        weights = [np.ones(len(pieces)) for pieces in own]
+        for i, class_ in enumerate(examples.classes):
+            rivals = [seen[j] for j in np.flatnonzero(examples.classes != class_)]
+            if rivals and kept[i].any():
+                weights[i][kept[i]] = _telling(own[i][kept[i]], rivals)
+        return cls(np.concatenate(own), owners, np.concatenate(kept), np.concatenate(weights))
+
+    def weights_of(self, example: int) -> np.ndarray:
+        return self.weights[(self.owners == example) & self.kept]
 
     def concept(self, example: int) -> np.ndarray:
         return self.pieces[(self.owners == example) & self.kept]
 
-    def bare(self, examples: Places) -> Places:
-        """Each example alone on a sheet, with only the ink of its concept."""
+    def bare(self, examples: Places, trusted: np.ndarray) -> Places:
+        """Each example alone on a sheet: if its class is `trusted`, only the ink of its concept."""
         sheets = []
         for i, (on, box) in enumerate(zip(examples.on, examples.boxes, strict=True)):
-            sheet, mask = examples.sheets[on], np.zeros((_SIDE, _SIDE), np.uint8)
+            sheet = examples.sheets[on]
+            mask = np.full((_SIDE, _SIDE), 0 if trusted[examples.classes[i]] else 255, np.uint8)
             ends = np.round((segments(self.concept(i)) / AROUND + 0.5) * _SIDE).astype(np.int32)
             width = (2 * _REACH + sheet.pen / sizes_of(box).min()) * _SIDE / AROUND
             cv2.polylines(mask, list(ends), False, 255, min(round(width), _SIDE))
@@ -54,6 +65,12 @@ class Reduced(NamedTuple):
             sheets.append(Sheet(ink.astype(np.uint8)))
         boxes = np.tile(_SIDE * (0.5 + np.array([-0.5, -0.5, 0.5, 0.5]) / AROUND), (len(sheets), 1))
         return Places(sheets, np.arange(len(sheets)), boxes, examples.classes)
+
+
+def _telling(pieces: np.ndarray, rivals: list[np.ndarray]) -> np.ndarray:
+    fits = Fits.of([pieces])
+    likest = sorted(map(fits.onto, rivals), key=lambda fitted: fitted[0][0])[:_RIVALS]
+    return _COMMON + np.mean([fitted.columns(0)[MISSING] for _, fitted in likest], axis=0)
 
 
 def within_box(pieces: np.ndarray) -> np.ndarray:

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from inkgraph.finding.boxes import TURNS, best_apart, sizes_of, turned
-from inkgraph.finding.cells import Grid
+from inkgraph.finding.cells import AXES, Grid
 from inkgraph.finding.lessons import Places, background, compact, jitters, likenesses
 from inkgraph.finding.sheet import Sheet
 from inkgraph.finding.turns import BARRED, DEAR, FREE, turn_rules
 from inkgraph.match.edges.whitening import whitening
 
-GRID = Grid(5, 3, 4)
+GRID = Grid(5, 3)
 STEPS = 2  # sizes in an octave
 _SMALLEST = 10  # pixels
 _LARGER, _WIDER = 0.85, 0.6  # octaves by which a symbol may differ from an example
@@ -149,7 +149,7 @@ class Scanner(NamedTuple):
             corner = np.array([-3, first - 3]) * cell
             area = np.r_[corner, corner + shape * cell][None]
             cells = GRID.cells(sheet.patches(area, *(shape[::-1] * GRID.cell)))[0, 1:-1, 1:-1]
-            edges = cells @ (np.arange(cells.shape[2]) < GRID.directions).astype(np.float32)
+            edges = cells @ (np.arange(cells.shape[2]) < AXES).astype(np.float32)
             inked = cv2.boxFilter(edges, -1, (GRID.inner, GRID.inner), normalize=False)
             half = GRID.window // 2
             ys, xs = np.nonzero(inked[half:-half, half:-half] > least_ink)

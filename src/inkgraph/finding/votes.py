@@ -12,18 +12,18 @@ from inkgraph.finding.sheet import Sheet
 from inkgraph.finding.turns import free_turns
 from inkgraph.ink.distort import warp_by, wobbles
 
-GRID = Grid(8, 4, 8)
-_AXES, _SHRINK = 192, 0.05
+GRID = Grid(8, 4)
+_AXES, _SHRINK = 192, 0.15
 _LANDMARKS = 400, 100, 100, 400  # among the copies, their misses, other ink and the proposals
 _COPIES, _BARE, _BACKGROUND = 90, 30, 2000  # of each example, and of it reduced; of other ink
 _SPREADS = 0.7, 1.5, 6  # copies are boxed well, loosely or badly, by turns
 _HANDS, _WOBBLE, _BULGE = 256, 0.3, 0.12
-_WIDTH = 0.8  # of the kernel, in variances
-_RIDGE, _STIFF = 0.03, 0.1  # of the votes, and of the steps
+_WIDTH = 1.3  # of the kernel, in variances
+_RIDGE, _STIFF = 0.06, 0.1  # of the votes, and of the steps
 _MISSED, _HIT = 0.45, 0.8  # overlaps with an example that earn no vote, and a whole one
 _STEPS, _LONGEST_STEP = 2, 0.3
 _SUSPECT = 0.25  # a proposal with this vote may be a symbol that no one boxed
-_AGAINST = 0.05, 0.5  # the weight of the proposals as other ink: of all, then of the unsuspected
+_AGAINST = 0.15  # how much the other proposals count, as ink that is no symbol
 
 
 class Voter(NamedTuple):
@@ -74,15 +74,14 @@ class Voter(NamedTuple):
         )
         sums = known[: len(points)].T @ wanted
 
-        def solved(against: np.ndarray, weight: float) -> np.ndarray:
-            return np.linalg.solve(gram + weight * (against.T @ against), sums).astype(np.float32)
-
-        votes = (unlabelled @ solved(unlabelled, _AGAINST[0])).max(axis=1)
+        votes = (unlabelled @ np.linalg.solve(gram, sums).astype(np.float32)).max(axis=1)
         each = np.split(votes, np.cumsum([len(points) for _, points in settled]))
         clear = np.concatenate(
             [_unsuspected(f.boxes, v) for (f, _), v in zip(settled, each, strict=False)]
         )
-        return voter._replace(landmarks=landmarks, weights=solved(unlabelled[clear], _AGAINST[1]))
+        gram += _AGAINST * (unlabelled[clear].T @ unlabelled[clear])
+        weights = np.linalg.solve(gram, sums).astype(np.float32)
+        return voter._replace(landmarks=landmarks, weights=weights)
 
     def settle(self, sheet: Sheet, found: Proposals) -> tuple[Proposals, np.ndarray]:
         """The proposals with their boxes mended, and the edges in those as points."""

@@ -71,10 +71,17 @@ def overlay(pages: Sequence[Found]) -> str:
     return render("finds.html", pages=pages, photo_url=photo_url, path=path)
 
 
+def concepts_page(model: Recogniser) -> str:
+    """The page of a model's concepts, led by what reduction leaves of its boxed examples."""
+    return render(
+        "reductions.html", concepts=model.concepts, reductions=reductions(model), path=path
+    )
+
+
 def reductions(model: Recogniser) -> Iterable[tuple[Any, np.ndarray, np.ndarray]]:
     """Of each example that finding uses: its label, and the segments that it keeps and loses."""
     finder = Finder.of(model)
-    pieces, owners, kept = finder.reduced
+    pieces, owners, kept, _ = finder.reduced
     for i, example in enumerate(finder.chosen):
         shape = 2 ** finder.scanner.sizes[i, 1:3]
         parts = (

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.graphemes import spelling
-from inkgraph.ink.band import Band
+from inkgraph.ink.band import band_of
 from inkgraph.kernels import map_threads
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read.context import Context
@@ -31,6 +31,7 @@ SIZE, PLACE = 1.1, 2.0
 SHAPELY = 6  # pen widths of stroke
 LEAD = 3.0  # past which a graph's lead over another class grows slowly
 USUAL_MISFIT = 0.7  # of a right symbol's width, height or place, and so free
+LEAST_BODY = 0.75  # of the size of a typical mark, since a row of dashes has next to no height
 BEAM = 6.0
 SOFTNESS = 1.0
 USUAL_STRANGENESS, STRANGENESS_WEIGHT = 0.6, 1.5
@@ -43,7 +44,6 @@ LINE_TRUST = 20.0
 class _Line(NamedTuple):
     """A line's runs, with what the edges say of each."""
 
-    band: Band
     parts: Parts
     runs: Runs
     lengths: np.ndarray
@@ -65,14 +65,17 @@ class PartsReader:
         self.context = Context.of([], len(model.labels))
 
     def read(
-        self, lines: Sequence[tuple[Band, float]], guess: float, column: bool, n_jobs: int | None
+        self, lines: Sequence[tuple[np.ndarray, float]], column: bool, n_jobs: int | None
     ) -> list[list[Glyph]]:
-        """Each line is its band and its body height. `guess` is the size of a typical symbol."""
+        """Each line is its ink, running across, and the size of its typical mark."""
         proposed = map_threads(lambda line: self._propose(*line, column), lines, n_jobs)
+        guess = float(np.median([size for _, size in lines]))
         scaled = list(zip(proposed, self._units(proposed, guess), strict=True))
         return map_threads(lambda line: self._decide(*line, column), scaled, n_jobs)
 
-    def _propose(self, band: Band, body: float, column: bool) -> _Line:
+    def _propose(self, ink: np.ndarray, size: float, column: bool) -> _Line:
+        band = band_of(ink)
+        body = max(band.body, LEAST_BODY * size)
         parts = to_parts(band, body)
         extents = np.exp(self.sizes.means[:, :2])
         widest = extents[:, int(column)].max() / np.median(extents[:, int(not column)])
@@ -86,9 +89,7 @@ class PartsReader:
         lengths = np.bincount(runs.pieces.owners, parts.lengths[runs.pieces.marks - 1])
         weights = lengths * np.minimum(lengths * body / (SHAPELY * parts.pen), 1)
         dissent = (1 - np.take_along_axis(said.votes, classes, axis=1)).clip(0)
-        return _Line(
-            band, parts, runs, lengths, weights, measured, 1 - said.nearness, classes, dissent
-        )
+        return _Line(parts, runs, lengths, weights, measured, 1 - said.nearness, classes, dissent)
 
     def _units(self, lines: Sequence[_Line], guess: float) -> list[float]:
         """The typical symbol's size on each line. A line with little to say follows the page."""

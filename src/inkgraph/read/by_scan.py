@@ -4,8 +4,9 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from inkgraph.ink.band import Band
+from inkgraph.ink.band import Band, band_of
 from inkgraph.ink.clean import Inks
+from inkgraph.ink.morphology import reduce
 from inkgraph.match.scan import strip
 from inkgraph.match.scan.discriminant import surprise
 from inkgraph.match.scan.hand import Hand
@@ -33,19 +34,23 @@ class ScanReader:
         self.column = hand.direction.startswith("ttb")
         self.letter_of_class = np.array([hand.alphabet.numbers[label][0] for label in model.labels])
 
-    def read(self, band: Band) -> list[Glyph]:
-        line = self._at_best_scale(band)
+    def read(self, ink: np.ndarray, size: float) -> list[Glyph]:
+        """`ink` runs across, and `size` is that of its typical mark."""
+        factor = max(1, int(size / strip.TYPICAL_SIZE))  # a strip shows no finer detail
+        band = band_of(reduce(ink, factor) if factor > 1 else ink)
+        line = self._at_best_scale(band, float(self.looks.spread) / factor)
         spans = Spans(band.ink, line.step, self.column)
-        return self._glyphs(line, spans, self._with_graphs(line.search, spans))
+        glyphs = self._glyphs(line, spans, self._with_graphs(line.search, spans))
+        return [glyph._replace(box=factor * glyph.box) for glyph in glyphs]
 
-    def _at_best_scale(self, band: Band) -> Scanned:
+    def _at_best_scale(self, band: Band, usual: float) -> Scanned:
         """The spread of its ink is a first guess, which the letters that it then shows correct."""
 
         def best_of(line: Scanned, *zooms: float) -> Scanned:
             others = (Scanned(self.hand, self.context, band, line.step * zoom) for zoom in zooms)
             return max([line, *others], key=lambda each: each.fit)
 
-        line = Scanned(self.hand, self.context, band, strip.step_of(band, float(self.looks.spread)))
+        line = Scanned(self.hand, self.context, band, strip.step_of(band, usual))
         if line.fit < POOR_FIT:
             line = best_of(line, *OTHER_ZOOMS)
         # The better it fits already, the less another scan can gain.
@@ -80,8 +85,7 @@ class ScanReader:
             return []
         steps, boxes = steps[inked], boxes[inked]
         found = lattice.starts[steps], lattice.stops[steps], lattice.letters[steps]
-        unchanged = search is line.search and len(steps) == len(line.likenesses)
-        likenesses = line.likenesses if unchanged else line.likeness(*found)
+        likenesses = line.likeness(lattice.inks[steps], found[2])
         starts_word = self._word_starts(line, search, steps)
         marks, mark_costs = self._marks(line, *found, starts_word)
 

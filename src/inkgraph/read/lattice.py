@@ -9,7 +9,7 @@ from inkgraph.read.context import Context, follow
 
 PASSED = -1  # the letter of a step over paper, or over ink that is left unread
 CONTEXT_WEIGHT = 1.5
-HISTORIES = 8  # kept at each place
+HISTORIES, HISTORY_BEAM = 8, 12.0  # how many are kept at each place, and how far behind the best
 
 
 class Lattice(NamedTuple):
@@ -87,7 +87,8 @@ def _search(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     shape = stops.max() + 1, HISTORIES
     states, so_far = np.full(shape, -1), np.full(shape, np.inf)
-    states[0, 0] = so_far[0, 0] = 0
+    least = np.full(shape[0], np.inf)
+    states[0, 0] = so_far[0, 0] = least[0] = 0
     after, paid = (
         np.empty((len(starts), HISTORIES), np.int64),
         np.full((len(starts), HISTORIES), np.inf),
@@ -97,6 +98,8 @@ def _search(
         for i in range(HISTORIES):
             if states[start, i] < 0:
                 break
+            if so_far[start, i] > least[start] + HISTORY_BEAM:
+                continue
             cost, state = 0.0, states[start, i]
             if letters[step] != PASSED:
                 cost, state = follow(context, state, letters[step])
@@ -110,6 +113,7 @@ def _search(
                     place = j
             if so_far[start, i] + paid[step, i] < so_far[stop, place]:
                 states[stop, place], so_far[stop, place] = state, so_far[start, i] + paid[step, i]
+                least[stop] = min(least[stop], so_far[stop, place])
     to_go, best_steps, best_places = np.full(shape, np.inf), np.full(shape, -1), np.full(shape, -1)
     to_go[-1], regrets = 0, np.full(len(starts), np.inf)
     for step in range(len(starts) - 1, -1, -1):

@@ -7,7 +7,6 @@ import numpy as np
 
 from inkgraph.errors import ImageError
 from inkgraph.graphemes import SPACE
-from inkgraph.ink.band import band_of
 from inkgraph.ink.page import Direction, Line
 from inkgraph.kernels import map_threads
 from inkgraph.model.method import Settings
@@ -17,8 +16,7 @@ from inkgraph.read.by_scan import ScanReader
 from inkgraph.read.cutouts import FAINT
 from inkgraph.read.glyph import Glyph
 
-MAX_LENGTH = 1_500  # of a line, in heights of its small letters
-LEAST_BODY = 0.75  # of the size of a typical mark, since a row of dashes has next to no height
+MAX_LENGTH = 1_000  # of a line, in the size of its typical symbol
 
 
 class Reader:
@@ -36,20 +34,15 @@ class Reader:
     ) -> list[list[Glyph]]:
         """The symbols of each line, from the left or the top."""
         inks = [np.ascontiguousarray(line.ink.T if column else line.ink) for line in lines]
-        bands = {i: band_of(ink) for i, ink in enumerate(inks) if ink.max(initial=0) > FAINT}
-        bodies = {i: max(band.body, LEAST_BODY * lines[i].size) for i, band in bands.items()}
-        if any(inks[i].shape[1] > MAX_LENGTH * body for i, body in bodies.items()):
-            raise ImageError(
-                f"a line is over the limit of {MAX_LENGTH:,} times its letters' height"
-            )
+        inked = [i for i, ink in enumerate(inks) if ink.max(initial=0) > FAINT]
+        if any(inks[i].shape[1] > MAX_LENGTH * lines[i].size for i in inked):
+            raise ImageError(f"a line is over the limit of {MAX_LENGTH:,} times its symbols' size")
         read: dict[int, list[Glyph]] = {}
-        if self._scan and self._scan.column == column:
-            read = dict(
-                zip(bands, map_threads(self._scan.read, list(bands.values()), n_jobs), strict=True)
-            )
-        if left := [i for i in bands if not read.get(i)]:
-            guess = float(np.median([lines[i].size for i in left]))
-            rows = self._parts.read([(bands[i], bodies[i]) for i in left], guess, column, n_jobs)
+        if (scan := self._scan) and scan.column == column:
+            rows = map_threads(lambda i: scan.read(inks[i], lines[i].size), inked, n_jobs)
+            read |= zip(inked, rows, strict=True)
+        if left := [i for i in inked if not read.get(i)]:
+            rows = self._parts.read([(inks[i], lines[i].size) for i in left], column, n_jobs)
             read |= zip(left, rows, strict=True)
         return [read.get(i, []) for i in range(len(lines))]
 

@@ -14,11 +14,12 @@ from inkgraph.read.context import Context
 from inkgraph.read.lattice import PASSED, Lattice, Search
 
 # Costs are about the log of odds.
-BEAM, NARROW_BEAM = 12.0, 7.0  # how far behind the best reading a span is kept, and seen whole
+BEAM, NARROW_BEAM = 11.0, 7.0  # how far behind the best reading a span is kept, and seen whole
 A_LETTER = 3.0
 LETTER_WEIGHT, WORST_LETTER = 1.0, 8.0
 SPACE_COLUMNS = 3
 
+_NEARLY = 1 << 32 | 1  # makes one of the spans whose ends are a column apart
 _HALFWAY = np.array([[-1], [9], [9], [-1]], np.float32) / 16
 
 
@@ -30,10 +31,10 @@ class Scanned:
         self.table = strip.edge_table(strip.to_strip(band, step))
         self.search = self._seen_whole(self._spans().search(context)).search(context)
 
-    def likeness(self, starts: np.ndarray, stops: np.ndarray, letters: np.ndarray) -> np.ndarray:
+    def likeness(self, spans: np.ndarray, letters: np.ndarray) -> np.ndarray:
         """About 1 for a span like the examples of its letter, and 0 for one unlike them."""
-        costs = self.looks.letters.costs(strip.letter_views(self.table, starts, stops))
-        return costs[np.arange(len(letters)), letters] / (self.looks.letters.ideals[letters] - 1e-6)
+        costs = self._whole[np.searchsorted(self._looked_at, spans | _NEARLY), letters]
+        return costs / (self.looks.letters.ideals[letters] - 1e-6)
 
     @cached_property
     def found(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -44,7 +45,8 @@ class Scanned:
 
     @cached_property
     def likenesses(self) -> np.ndarray:
-        return self.likeness(*self.found)
+        starts, stops, letters = self.found
+        return self.likeness(starts << 32 | stops, letters)
 
     @property
     def fit(self) -> float:
@@ -81,12 +83,12 @@ class Scanned:
         return costs[: len(self.table)]
 
     def _seen_whole(self, search: Search) -> Lattice:
-        """Charge each span for how unlike its letter it is. Those a column apart share one look."""
+        """Charge each span for how unlike its letter it is."""
         lattice = search.within(NARROW_BEAM)
         steps = np.flatnonzero(lattice.inks != PASSED)
-        spans, rows = np.unique(lattice.inks[steps] | 1 << 32 | 1, return_inverse=True)
-        starts, stops = np.divmod(spans, 1 << 32)
+        self._looked_at, rows = np.unique(lattice.inks[steps] | _NEARLY, return_inverse=True)
+        starts, stops = np.divmod(self._looked_at, 1 << 32)
         views = strip.letter_views(self.table, starts - 0.5, np.maximum(stops, starts + 1) - 0.5)
-        charges = np.zeros(len(lattice.starts))
-        charges[steps] = surprise(self.looks.letters.costs(views))[rows, lattice.letters[steps]]
+        self._whole, charges = self.looks.letters.costs(views), np.zeros(len(lattice.starts))
+        charges[steps] = surprise(self._whole)[rows, lattice.letters[steps]]
         return lattice.charged("edges", LETTER_WEIGHT * np.minimum(charges, WORST_LETTER))

@@ -10,12 +10,12 @@ from inkgraph.ink.band import band_of
 from inkgraph.kernels import map_threads
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read.context import Context
-from inkgraph.read.cutouts import Cutouts, Pieces, cut_out
+from inkgraph.read.cutouts import Cutouts, cut_out
 from inkgraph.read.glyph import Choice, Glyph, decide, weigh
 from inkgraph.read.grafts import grafts
 from inkgraph.read.lattice import PASSED, Lattice, Search
-from inkgraph.read.parts import BODY, Parts, Runs, to_parts, to_runs
-from inkgraph.read.sizes import Candidates, Sizes
+from inkgraph.read.parts import BODY, Parts, Runs, islands, to_parts, to_runs
+from inkgraph.read.sizes import SLIGHT, Candidates, Sizes
 
 # Costs are about the log of odds. Those of shape and of passing over are for a stroke as long as
 # the body is high.
@@ -32,6 +32,7 @@ SHAPELY = 6  # pen widths of stroke
 LEAD = 3.0  # past which a graph's lead over another class grows slowly
 USUAL_MISFIT = 0.7  # of a right symbol's width, height or place, and so free
 LEAST_BODY = 0.75  # of the size of a typical mark, since a row of dashes has next to no height
+ROOM, SETTLED, BROADER = 0.25, 1.0, 0.3  # body heights, strangeness, and log width over height
 BEAM = 6.0
 SOFTNESS = 1.0
 USUAL_STRANGENESS, STRANGENESS_WEIGHT = 0.6, 1.5
@@ -80,7 +81,8 @@ class PartsReader:
         extents = np.exp(self.sizes.means[:, :2])
         widest = extents[:, int(column)].max() / np.median(extents[:, int(not column)])
         runs = to_runs(parts, WIDEST * max(widest, 1.3) * body)
-        inks, boxes = cut_out(parts.ink, parts.marks, runs.pieces, len(runs.starts), column)
+        runs = self._unsettled(parts, runs, ROOM * body, column)
+        inks, boxes = _cut_out(parts, runs, column)
         said = self.model.edge_scores(inks)
         classes = _least(-said.votes)
         extents = np.maximum(boxes[:, 2:] - boxes[:, :2] - parts.pen, 0)
@@ -90,6 +92,23 @@ class PartsReader:
         weights = lengths * np.minimum(lengths * body / (SHAPELY * parts.pen), 1)
         dissent = (1 - np.take_along_axis(said.votes, classes, axis=1)).clip(0)
         return _Line(parts, runs, lengths, weights, measured, 1 - said.nearness, classes, dissent)
+
+    def _unsettled(self, parts: Parts, runs: Runs, room: float, column: bool) -> Runs:
+        """Ink that stands well apart, and is plainly one taught symbol, need not be tried in pieces."""
+        apart = islands(parts, runs, room)
+        inks, boxes = _cut_out(parts, runs.take(apart), column)
+        judged = self.model.judge_inks(inks)
+        extents = boxes[:, 2:] - boxes[:, :2] - parts.pen
+        along, across = np.log(
+            extents.clip(0) / extents.max(axis=1, keepdims=True).clip(1) + SLIGHT
+        ).T
+        usual = self.sizes.means[judged.costs.argmin(axis=1), :2] @ ((-1, 1) if column else (1, -1))
+        settled = apart[(judged.strangeness < SETTLED) & (along - across - usual < BROADER)]
+        inside = np.zeros(len(parts.lengths) + 1, int)
+        inside[runs.starts[settled] + 1] += 1
+        inside[runs.stops[settled]] -= 1
+        inside = inside.cumsum()
+        return runs.take(np.flatnonzero(inside[runs.starts] + inside[runs.stops] == 0))
 
     def _units(self, lines: Sequence[_Line], guess: float) -> list[float]:
         """The typical symbol's size on each line. A line with little to say follows the page."""
@@ -106,7 +125,7 @@ class PartsReader:
         close = search.within(BEAM).inks
         whole = every[(line.runs.cuts == 0) & (line.runs.joins == 0)]
         runs = np.union1d(close[close != PASSED], whole)
-        cutouts = _cut_out(line, runs, column)
+        cutouts = _cut_out(line.parts, line.runs.take(runs), column)
         sizes = (cutouts.boxes[:, 2:] - cutouts.boxes[:, :2]).max(axis=1) / (unit + line.parts.pen)
         judged = self.model.judge_inks(cutouts.inks, sizes)
         classes = _least(judged.costs)
@@ -228,10 +247,8 @@ def _least(costs: np.ndarray) -> np.ndarray:
     )
 
 
-def _cut_out(line: _Line, runs: np.ndarray, column: bool) -> Cutouts:
-    pieces = Pieces(*(each[np.isin(line.runs.pieces.owners, runs)] for each in line.runs.pieces))
-    pieces = pieces._replace(owners=np.searchsorted(runs, pieces.owners))
-    return cut_out(line.parts.ink, line.parts.marks, pieces, len(runs), column)
+def _cut_out(parts: Parts, runs: Runs, column: bool) -> Cutouts:
+    return cut_out(parts.ink, parts.marks, runs.pieces, len(runs.starts), column)
 
 
 def _word_starts(boxes: np.ndarray, unit: float) -> list[bool]:

@@ -17,6 +17,7 @@ STEP = 0.19  # between cuts, at the least
 FAR = 0.9  # from the middle: a mark out there is more likely another line's
 SMALL = 0.3
 SPECK = 0.3  # of a square of the pen's width
+SLANT_PIXELS = 20_000
 UPRIGHT = 0.05  # how much a line is expected to be so
 SHARPEN, BLUR = 1.0, 0.5  # the blur in pen widths
 FIRM = 0.5  # of the darkest ink within a pen's width
@@ -48,6 +49,12 @@ class Runs(NamedTuple):
     pieces: Pieces
     cuts: np.ndarray  # how many connected marks it takes only a part of
     joins: np.ndarray  # and how many of the line's body it brings together
+
+    def take(self, runs: np.ndarray) -> "Runs":
+        """`runs` are in order."""
+        pieces = Pieces(*(each[np.isin(self.pieces.owners, runs)] for each in self.pieces))
+        pieces = pieces._replace(owners=np.searchsorted(runs, pieces.owners))
+        return Runs(self.starts[runs], self.stops[runs], pieces, self.cuts[runs], self.joins[runs])
 
 
 def to_parts(band: Band, body: float) -> Parts:
@@ -106,6 +113,16 @@ def to_runs(parts: Parts, widest: float) -> Runs:
     return Runs(runs[:, 0], runs[:, 1], pieces, runs[:, 2], runs[:, 3])
 
 
+def islands(parts: Parts, runs: Runs, room: float) -> np.ndarray:
+    """The runs that take all of the ink between two gaps of at least `room` pixels."""
+    boxes = parts.marks.boxes[1:]
+    gaps = np.minimum.accumulate(boxes[::-1, 0])[::-1][1:] - np.maximum.accumulate(boxes[:-1, 2])
+    shores = np.r_[True, gaps >= room, True]
+    crossed = shores.cumsum()[runs.stops] - shores.cumsum()[runs.starts]
+    whole = np.bincount(runs.pieces.owners) == runs.stops - runs.starts
+    return np.flatnonzero(shores[runs.starts] & shores[runs.stops] & (crossed == 1) & whole)
+
+
 def _blots(
     ink: np.ndarray, pen: float, wholes: Marks, ys: np.ndarray, xs: np.ndarray
 ) -> tuple[np.ndarray, int]:
@@ -125,7 +142,7 @@ def _sharpened(ink: np.ndarray, pen: float) -> np.ndarray:
 
 def _slant(xs: np.ndarray, offsets: np.ndarray, body: float) -> float:
     """The lean that leaves most room between the symbols. A few diagonal strokes do not sway it."""
-    near = np.abs(offsets) < body * FAR
+    near = np.flatnonzero(np.abs(offsets) < body * FAR)[:: 1 + len(xs) // SLANT_PIXELS]
     xs, offsets = xs[near] + body, offsets[near]
     crowding = [np.sqrt(np.bincount((xs - lean * offsets).astype(int))).sum() for lean in SLANTS]
     return float(SLANTS[np.argmin(crowding * (1 + UPRIGHT * np.abs(SLANTS)))])

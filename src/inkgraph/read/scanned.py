@@ -16,8 +16,8 @@ from inkgraph.read.lattice import PASSED, Lattice, Search
 # Costs are about the log of odds.
 BEAM, NARROW_BEAM = 11.0, 7.0  # how far behind the best reading a span is kept, and seen whole
 A_LETTER = 3.0
-LETTER_WEIGHT, WORST_LETTER = 1.0, 8.0
-SPACE_COLUMNS = 3
+LETTER_WEIGHT, WORST_LETTER = 1.5, 8.0
+SPACE_COLUMNS = 4
 
 _NEARLY = 1 << 32 | 1  # makes one of the spans whose ends are a column apart
 _HALFWAY = np.array([[-1], [9], [9], [-1]], np.float32) / 16

@@ -16,7 +16,7 @@ from inkgraph.match.scan.habits import Habits
 from inkgraph.match.scan.lessons import Lesson, examples_by_line, to_lessons
 from inkgraph.match.scan.states import PAPER, first_states, median_widths, state_counts
 
-COLUMNS = Recipe(axes=96, landmarks=600, shrink=0.4, ridge=0.4, sharpness=0.06, doubt=1.5)
+COLUMNS = Recipe(axes=64, landmarks=600, shrink=0.4, ridge=0.4, sharpness=0.055, doubt=4)
 LETTERS = Recipe(axes=96, landmarks=800, shrink=1.0, ridge=0.1, sharpness=0.1)
 MARKS = Recipe(axes=80, landmarks=500, shrink=1.0, ridge=0.15, sharpness=0.3)
 SPACES = Recipe(axes=24, landmarks=200, shrink=1.0, ridge=0.3, sharpness=0.3)

@@ -92,12 +92,13 @@ class Recogniser:
         """How the writing runs on, if most of the examples came from transcribed lines."""
         if self.taught is not self:
             return self.taught.hand
-        drawings = [example.drawing for example in self.examples]
+        examples = self.taught.examples
+        drawings = [example.drawing for example in examples]
         if 2 * sum(drawing.place is not None for drawing in drawings) <= len(drawings):
             return None
         from inkgraph.match.scan.hand import Hand  # imports OpenCV
 
-        return Hand(drawings, [example.label for example in self.examples])
+        return Hand(drawings, [example.label for example in examples])
 
     @property
     def taught(self) -> "Recogniser":

@@ -15,6 +15,7 @@ _CROWDING = 0.07  # for each box of its class that it runs into, as squared pape
 _FAINT, _SURE = 0.1, 0.5  # the evidence of a doubtful box lies between these
 _PRIOR = 0.1  # where doubtful boxes outnumber sure ones, a drawing is cluttered, and all count less
 _EVEN, _STEEP = 0.45, 9.0  # the evidence at even odds, and the log odds of each vote more
+_SUREST = 0.95  # some ink is just like a taught symbol, and is something else
 _BLOCK = 256
 
 
@@ -36,7 +37,8 @@ def weighed(
 
 
 def confidence_of(evidence: np.ndarray) -> np.ndarray:
-    return 1 / (1 + np.exp(np.minimum(_STEEP * (_EVEN - evidence), 50)))
+    chance = 1 / (1 + np.exp(np.minimum(_STEEP * (_EVEN - evidence), 50)))
+    return np.minimum(chance, 0.5 + (2 * _SUREST - 1) * (chance - 0.5))
 
 
 def _odd_sizes(boxes: np.ndarray, evidence: np.ndarray, scanner: Scanner) -> np.ndarray:

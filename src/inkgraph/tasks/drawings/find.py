@@ -68,8 +68,8 @@ class Symbol:
         )
         return (
             f"This is {self.label}, with confidence {self.confidence:.0%}. "
-            f"Its edges earn a vote of {self.vote:.2f}, where other ink earns 0 and an example 1. "
-            f"{missing / max(own + missing, 1e-9):.0%} of the concept is missing, and "
+            f"Its edges earn a vote of {self.vote:.2f}, where an example earns 1 and others 0. "
+            f"It lacks {missing / max(own + missing, 1e-9):.0%} of the concept, and "
             f"{ignored / max(own + ignored, 1e-9):.0%} of the ink in the box was ignored."
         )
 

@@ -4,13 +4,16 @@
     python benchmarks/finding.py draws DATA               F1 with other examples, by other writers
     python benchmarks/finding.py ablation DATA
     python benchmarks/finding.py speed DATA               against multi-scale cv2.matchTemplate
+    python benchmarks/finding.py growth DATA              at ten times the pixels
 
 DATA has a folder for each set, with the COCO files teach.json and truth.json.
 """
 
 import argparse
 import time
+import tracemalloc
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -99,7 +102,6 @@ def speed(folder):
     teaching = seconds(lambda: models.append(taught(*read_boxes(folder / "teach.json"))))
     find(models[0], grey := grey_of(images[0]))
     each = [seconds(lambda image=image: find(models[0], image)) for image in images]
-    tenfold = seconds(lambda: find(models[0], np.tile(grey, (5, 2)))) / each[0]
     ink, boxes = drawn_ink(grey), [drawing.boxed for drawing in examples[0]]
     crops = [b.scene.ink[int(b.top) : int(b.bottom), int(b.left) : int(b.right)] for b in boxes]
     sized = [cv2.resize(crop, None, fx=scale, fy=scale) for crop in crops for scale in SCALES]
@@ -109,12 +111,23 @@ def speed(folder):
     )
     return (
         f"teaches in {teaching:.1f} s; {np.mean(each):.3f} s a drawing, {theirs / each[0]:.1f}× as "
-        f"fast as matchTemplate; 10× the pixels take {tenfold:.1f}× as long"
+        "fast as matchTemplate"
     )
 
 
+def growth(folder):
+    """Time and traced memory for one drawing, and for ten copies of it on one sheet."""
+    model, costs = taught(*read_boxes(folder / "teach.json")), []
+    find(model, grey := grey_of(next(iter(read_annotations(folder / "truth.json")))))
+    for pixels in (grey, np.tile(grey, (5, 2))):
+        tracemalloc.start()
+        costs.append((seconds(partial(find, model, pixels)), tracemalloc.get_traced_memory()[1]))
+        tracemalloc.stop()
+    return "10× the pixels: {:.1f}× the time, {:.1f}× the memory".format(*np.divide(*costs[::-1]))
+
+
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (accuracy, draws, ablation, speed)}
+    jobs = {job.__name__: job for job in (accuracy, draws, ablation, speed, growth)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

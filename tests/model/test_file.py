@@ -4,6 +4,7 @@ from pathlib import Path
 import drawn
 import numpy as np
 import pytest
+from handwriting import write
 
 import inkgraph
 from inkgraph import ConceptClassifier
@@ -97,6 +98,20 @@ def test_damaged_bytes_give_a_model_or_a_clear_error():
         except ModelFileError:
             refused += 1
     assert refused > 200
+
+
+def test_a_file_of_format_2_opens_whole():
+    model = inkgraph.load(Path(__file__).with_name("format-2.json"))
+    assert [e.drawing.place.line.text for e in model.examples_] == ["oxe zap"] * 6 + ["pax ezo"] * 6
+    assert inkgraph.read_page(model, write("zap oxe", 5)).text() == "zap oxe"
+
+
+def test_a_file_of_format_1_is_saved_as_format_2_and_loses_nothing(tmp_path):
+    old = inkgraph.load(Path(__file__).with_name("format-1.json"))
+    old.save(tmp_path / "new.json")
+    assert json.loads((tmp_path / "new.json").read_bytes())["version"] == 2
+    for a, b in zip(old.examples_, inkgraph.load(tmp_path / "new.json").examples_, strict=True):
+        assert (a.drawing, a.label, a.style) == (b.drawing, b.label, b.style)
 
 
 def test_a_file_of_format_1_opens_whole():

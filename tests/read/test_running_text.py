@@ -98,6 +98,14 @@ def test_columns_are_taught_and_read(tmp_path):
     assert read_page(model, write("oxeza", gap=0.8), "ltr").text() == "oxeza"
 
 
+@pytest.mark.parametrize(
+    "taught", [list("oxezap"), ["oxe zap boz"], ["zbpoe", "eapaxo", "oxzoe", "pxbaz"]]
+)
+def test_single_letters_one_line_or_lines_with_no_spaces_are_enough(taught, tmp_path):
+    model = ConceptClassifier().fit(*read_lines(save_lines(tmp_path, taught)))
+    assert read_page(model, write("zap oxe", 5, gap=0.15)).text().replace(" ", "") == "zapoxe"
+
+
 def test_crops_join_a_model_of_lines(lines):
     model = ConceptClassifier().fit(*read_lines(lines)).partial_fit(*crops("Wo"))
     assert read_page(model, write("oxW zap", 2)).text() == "oxW zap"

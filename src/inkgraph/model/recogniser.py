@@ -89,12 +89,13 @@ class Recogniser:
 
     @cached_property
     def hand(self) -> "Hand | None":
-        """How the writing runs on, if most of the examples came from transcribed lines."""
+        """How the writing runs on, if most of the examples follow another on a transcribed line."""
         if self.taught is not self:
             return self.taught.hand
         examples = self.taught.examples
         drawings = [example.drawing for example in examples]
-        if 2 * sum(drawing.place is not None for drawing in drawings) <= len(drawings):
+        lines = [drawing.place.line for drawing in drawings if drawing.place]
+        if 2 * (len(lines) - len(set(lines))) <= len(drawings):
             return None
         from inkgraph.match.scan.hand import Hand  # imports OpenCV
 

@@ -22,6 +22,7 @@ GRAPH_WEIGHT, WORST_GRAPH = 2.0, 2.0
 SPACE_FOUND = 1.0  # the say of the search in whether a gap is a space
 SOFTNESS = 2.5
 UNLIKE, USUAL_LIKENESS, LIKENESS_WEIGHT = 0.35, 0.65, 2.0
+AMPLE, INEXPERIENCE = 700, 0.7  # with fewer examples a hand is surer than it has reason to be
 ZOOM_SLACK = 0.1  # a line whose letters are further off their taught widths is scanned again
 POOR_FIT, OTHER_ZOOMS = 0.6, (0.8, 1.25)
 
@@ -31,6 +32,7 @@ class ScanReader:
         self.model, self.hand, self.looks = model, hand, hand.looks
         self.context = Context.of([text[:, 0].tolist() for text in hand.texts], hand.space + 1)
         self.habits = [hand.habits(side, hand.texts) for side in (0, 1)]
+        self.inexperience = INEXPERIENCE * max(np.log(AMPLE / len(hand.drawings)), 0)
         self.column = hand.direction.startswith("ttb")
         self.letter_of_class = np.array([hand.alphabet.numbers[label][0] for label in model.labels])
 
@@ -96,7 +98,7 @@ class ScanReader:
             return alphabet.label(letter, *(marks[i] if keeps_marks else (0, 0)))
 
         paid = (mark_costs * np.greater(marks, 0)).sum(axis=1)
-        doubts = LIKENESS_WEIGHT * (USUAL_LIKENESS - likenesses.clip(0, 1))
+        doubts = self.inexperience + LIKENESS_WEIGHT * (USUAL_LIKENESS - likenesses.clip(0, 1))
         decisions = decide(
             weigh(search, steps, SOFTNESS, name, paid),
             doubts,

@@ -192,6 +192,8 @@ class _Sample:
 
     def discriminant(self, batches: int | None = None) -> Discriminant:
         rows, classes = map(np.concatenate, zip(*self.kept[:batches], strict=True))
+        if not len(rows):  # then every class costs nothing
+            rows, classes = np.zeros((1, rows.shape[1]), np.float32), np.zeros(1, int)
         return Discriminant.of(rows, classes, self.count, self.recipe)
 
 

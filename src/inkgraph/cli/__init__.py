@@ -1,5 +1,6 @@
 """The command line: thin, with no logic of its own."""
 
+import gc
 import io
 import os
 import sys
@@ -34,6 +35,7 @@ def main() -> None:
     # --jobs spreads the work. These libraries' own threads only spin on arrays as small as ours.
     for threads in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(threads, "1")
+    gc.set_threshold(100_000)  # starting makes many objects and next to no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

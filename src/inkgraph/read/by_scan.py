@@ -17,13 +17,13 @@ from inkgraph.read.glyph import Choice, Glyph, decide, weigh
 from inkgraph.read.lattice import PASSED, Search
 from inkgraph.read.scanned import Scanned
 
-CLOSE = 4.0  # how far behind the best reading a letter is still shown to the graphs
+CLOSE = 3.0  # how far behind the best reading a letter is still shown to the graphs
 GRAPH_WEIGHT, WORST_GRAPH = 2.0, 2.0
 SPACE_FOUND = 1.0  # the say of the search in whether a gap is a space
 SOFTNESS = 2.5
 UNLIKE, USUAL_LIKENESS, LIKENESS_WEIGHT = 0.35, 0.65, 2.0
 AMPLE, INEXPERIENCE = 700, 0.7  # with fewer examples a hand is surer than it has reason to be
-ZOOM_SLACK = 0.1  # a line whose letters are further off their taught widths is scanned again
+ZOOM_SLACK = 0.11  # a line whose letters are further off their taught widths is scanned again
 POOR_FIT, OTHER_ZOOMS = 0.6, (0.8, 1.25)
 
 
@@ -56,7 +56,7 @@ class ScanReader:
         if line.fit < POOR_FIT:
             line = best_of(line, *OTHER_ZOOMS)
         # The better it fits already, the less another scan can gain.
-        settled = abs(np.log(line.zoom)) < ZOOM_SLACK * line.fit**4
+        settled = abs(np.log(line.zoom)) < ZOOM_SLACK * line.fit**2
         return line if settled else best_of(line, line.zoom)
 
     def _with_graphs(self, search: Search, spans: Spans) -> Search:

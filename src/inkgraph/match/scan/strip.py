@@ -104,7 +104,9 @@ def gap_views(table: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.nd
 def _views(table: np.ndarray, places: np.ndarray) -> np.ndarray:
     left, share = np.divmod(places - 0.5, 1)
     before, after = (table.take(left.astype(int) + i, axis=0, mode="clip") for i in (0, 1))
-    before += (after - before) * share[..., None].astype(np.float32)
+    after -= before
+    after *= share[..., None].astype(np.float32)
+    before += after
     return before.reshape(len(places), places.shape[1] * table.shape[1])
 
 

@@ -134,6 +134,8 @@ def _upright(model: Recogniser, page: Page, n_jobs: int | None) -> Reading:
     given, long = _sureness(first.rows), len(page.lines) > PROBE
     if not len(given) or given.mean() >= (READS_WELL if long else FEW_READ_WELL):
         return first
+    if not _is_clearly_better(np.ones(len(given)), given):  # too few symbols to tell
+        return first
     for turn in filter(None, page.likely_turns):
         turned = page.turned(turn)
         if long:

@@ -94,7 +94,7 @@ class PartsReader:
         return _Line(parts, runs, lengths, weights, measured, 1 - said.nearness, classes, dissent)
 
     def _unsettled(self, parts: Parts, runs: Runs, room: float, column: bool) -> Runs:
-        """Ink that stands well apart, and is plainly one taught symbol, need not be tried in pieces."""
+        """Ink that stands well apart, and is plainly one taught symbol, is not tried in pieces."""
         apart = islands(parts, runs, room)
         inks, boxes = _cut_out(parts, runs.take(apart), column)
         judged = self.model.judge_inks(inks)

@@ -49,8 +49,9 @@ class Habits:
                     counts = self.counts[place]
                     self._chances[place] = (counts + TRUST * chances) / (counts.sum() + TRUST)
                 chances = self._chances[place]
-            rows.append(chances + SURPRISES * self.priors[letter])
-        return -np.log(np.reshape(rows, (len(letters), self.priors.shape[1])))
+            rows.append(chances)
+        priors = self.priors[list(letters)]
+        return -np.log(np.reshape(rows, priors.shape) + SURPRISES * priors)
 
     def _places(self, letters: Sequence[int]) -> Iterator[list[tuple[int, ...]]]:
         """For each letter, ever closer descriptions of its place."""

@@ -29,7 +29,7 @@ def demo(
     print(f"Taught {done.taught} digits and classified {done.tested:,} others:", end=" ")
     print(f"{done.accuracy:.1%} right, at {done.images_a_second:,.0f} a second on one core.")
     print(f"\n{done.why}\n\nOpen {done.page} to see why. The model is {done.model}.")
-    say(f"\nTeaching {TAUGHT_LINES} transcribed lines of a made-up script.")
+    say(f"Teaching {TAUGHT_LINES} transcribed lines of a made-up script.")
     read = run_lines_demo(output, seed)
     print(f"\nRead a page of {read.symbols} touching symbols, with {read.errors} wrong:\n")
     print(f"{read.text}\n\nOpen {read.page} and choose a symbol to see why.")

@@ -33,13 +33,13 @@ LEAD = 3.0  # past which a graph's lead over another class grows slowly
 USUAL_MISFIT = 0.7  # of a right symbol's width, height or place, and so free
 LEAST_BODY = 0.75  # of the size of a typical mark, since a row of dashes has next to no height
 ROOM, SETTLED, BROADER = 0.25, 1.0, 0.3  # body heights, strangeness, and log width over height
-BEAM = 6.0
-SOFTNESS = 1.0
+BEAM = 6.0  # how far behind the edges' best reading a run is still shown to the graphs
+SOFTNESS = 1.0  # the cost that divides a rival's odds by e
 USUAL_STRANGENESS, STRANGENESS_WEIGHT = 0.6, 1.5
 CLASSES = 6  # kept for each run
 WIDEST = 1.5  # times the widest class
 TWINS = 0.25  # shapes whose votes differ by less are alike, and size must tell them apart
-LINE_TRUST = 20.0
+LINE_TRUST = 20.0  # how firmly a line is held to the scale of its page
 
 
 class _Line(NamedTuple):

@@ -62,47 +62,23 @@ def to_parts(band: Band, body: float) -> Parts:
     kept = wholes.areas >= min(SPECK * pen**2, wholes.areas.max())
     ys, xs = np.nonzero((wholes.labels > 0) & kept[wholes.labels])
     whole, offsets = wholes.labels[ys, xs], ys - band.middle[xs]
-    blot, count = _blots(band.ink, pen, wholes, ys, xs)
-    along = xs - _slant(xs, offsets, body) * offsets
-    along = (along - along.min()).astype(np.int64)
-    core = np.abs(offsets) < CORE * body
-    cored = np.bincount(blot, core, count) > 0
-    seeds = core | ~cored[blot]
-    cuts = np.sort(_cuts(blot[core], along[core], count, STEP * body))
-    slabs = blot.astype(np.int64) + np.searchsorted(cuts, blot.astype(np.int64) << 32 | along)
-    _, firsts, slabs = np.unique(slabs[seeds], return_index=True, return_inverse=True)
-    order = np.argsort(np.bincount(slabs, along[seeds]) / np.bincount(slabs), kind="stable")
+    blot, core = _blots(band.ink, pen, wholes, ys, xs), np.abs(offsets) < CORE * body
+    cored = np.bincount(blot, core) > 0
+    seeds, along = core | ~cored[blot], xs - _slant(xs, offsets, body) * offsets
     labels = np.zeros(band.ink.shape, np.int32)
-    labels[ys[seeds], xs[seeds]] = np.argsort(order)[slabs] + 1
+    labels[ys[seeds], xs[seeds]] = slabs = _slabs(blot[seeds], along[seeds], core[seeds], body)
     _flood(labels, wholes.labels, np.c_[ys[seeds], xs[seeds]], len(ys))
-    part, blot_of, whole_of = (
-        labels[ys, xs],
-        blot[seeds][firsts][order],
-        whole[seeds][firsts][order],
-    )
-    areas = np.bincount(part)
-    boxes = np.tile([*labels.shape[::-1], 0, 0], (len(areas), 1))
-    for side, (extreme, places) in enumerate(
-        [(np.minimum, xs), (np.minimum, ys), (np.maximum, xs + 1), (np.maximum, ys + 1)]
-    ):
-        extreme.at(boxes[:, side], part, places)
+    part, firsts = labels[ys, xs], np.unique(slabs, return_index=True)[1]
+    marks, blot_of, whole_of = _measured(labels, ys, xs), blot[seeds][firsts], whole[seeds][firsts]
+
     loose = ~cored[blot_of] | (wholes.sizes[whole_of] < SMALL * body)
-    far = np.abs(np.bincount(part, offsets)[1:]) / areas[1:] > FAR * body
+    far = np.abs(np.bincount(part, offsets)[1:]) / marks.areas[1:] > FAR * body
     lengths = np.bincount(part, band.ink[ys, xs])[1:] / (255 * pen * body)
-    dots = np.minimum(wholes.areas / pen**2, 1) ** 2
-    bodies = np.minimum(wholes.extents[:, 1] / body, 1) ** 2
-    presences = (np.c_[dots, bodies] / wholes.areas.clip(1)[:, None])[whole_of] * areas[1:, None]
-    presences[:, 1] *= ~loose
-    return Parts(
-        Marks(labels, boxes, areas),
-        blot_of,
-        whole_of,
-        loose * (1 + far),
-        lengths,
-        presences,
-        pen,
-        _sharpened(band.ink, pen),
-    )
+    dot = np.minimum(wholes.areas[whole_of] / pen**2, 1) ** 2
+    full = np.minimum(wholes.extents[whole_of, 1] / body, 1) ** 2 * ~loose
+    presences = np.c_[dot, full] * (marks.areas[1:] / wholes.areas[whole_of])[:, None]
+    kinds, ink = loose * (LOOSE + far), _sharpened(band.ink, pen)
+    return Parts(marks, blot_of, whole_of, kinds, lengths, presences, pen, ink)
 
 
 def to_runs(parts: Parts, widest: float) -> Runs:
@@ -125,14 +101,32 @@ def islands(parts: Parts, runs: Runs, room: float) -> np.ndarray:
 
 def _blots(
     ink: np.ndarray, pen: float, wholes: Marks, ys: np.ndarray, xs: np.ndarray
-) -> tuple[np.ndarray, int]:
-    """The blot of each of these pixels, and their number. Parting two costs no cut."""
+) -> np.ndarray:
+    """The blot of each of these pixels. Parting two costs no cut."""
     firm = Marks.of(ink > cv2.convertScaleAbs(grow(ink, round(pen)), alpha=FIRM).clip(FAINT))
     labels = firm.labels
     seeds = labels[ys, xs] > 0
     _flood(labels, wholes.labels, np.c_[ys[seeds], xs[seeds]], len(ys))
-    blots = np.where(labels[ys, xs] > 0, labels[ys, xs], len(firm.areas) + wholes.labels[ys, xs])
-    return blots, len(firm.areas) + len(wholes.areas)
+    return np.where(labels[ys, xs] > 0, labels[ys, xs], len(firm.areas) + wholes.labels[ys, xs])
+
+
+def _slabs(blots: np.ndarray, along: np.ndarray, core: np.ndarray, body: float) -> np.ndarray:
+    """Cut each blot across its core. Returns each pixel's part, from 1 in order along the line."""
+    blots, along = blots.astype(np.int64), (along - along.min()).astype(np.int64)
+    cuts = np.sort(_cuts(blots[core], along[core], blots.max() + 1, STEP * body))
+    slabs = np.unique(blots + np.searchsorted(cuts, blots << 32 | along), return_inverse=True)[1]
+    order = np.argsort(np.bincount(slabs, along) / np.bincount(slabs), kind="stable")
+    return np.argsort(order)[slabs] + 1
+
+
+def _measured(labels: np.ndarray, ys: np.ndarray, xs: np.ndarray) -> Marks:
+    own, places = labels[ys, xs], np.c_[xs, ys]
+    areas = np.bincount(own)
+    boxes = np.tile([*labels.shape[::-1], 0, 0], (len(areas), 1))
+    for axis in (0, 1):
+        np.minimum.at(boxes[:, axis], own, places[:, axis])
+        np.maximum.at(boxes[:, axis + 2], own, places[:, axis] + 1)
+    return Marks(labels, boxes, areas)
 
 
 def _sharpened(ink: np.ndarray, pen: float) -> np.ndarray:

@@ -16,6 +16,7 @@ CORE = 0.4  # ink this near the middle is cut; the rest goes with whatever it ha
 STEP = 0.19  # between cuts, at the least
 FAR = 0.9  # from the middle: a mark out there is more likely another line's
 SMALL = 0.3
+STEM = 0.4  # of a symbol: what a stroke of the body's height counts for, even inside a word
 SPECK = 0.3  # of a square of the pen's width
 SLANT_PIXELS = 20_000
 UPRIGHT = 0.05  # how much a line is expected to be so
@@ -77,6 +78,8 @@ def to_parts(band: Band, body: float) -> Parts:
     dot = np.minimum(wholes.areas[whole_of] / pen**2, 1) ** 2
     full = np.minimum(wholes.extents[whole_of, 1] / body, 1) ** 2 * ~loose
     presences = np.c_[dot, full] * (marks.areas[1:] / wholes.areas[whole_of])[:, None]
+    stem = np.minimum(marks.extents[1:, 1] / body, 1) ** 2 * np.minimum(lengths, 1) * ~loose
+    presences[:, 1] = np.maximum(presences[:, 1], STEM * stem)
     kinds, ink = loose * (LOOSE + far), _sharpened(band.ink, pen)
     return Parts(marks, blot_of, whole_of, kinds, lengths, presences, pen, ink)
 

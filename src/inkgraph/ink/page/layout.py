@@ -7,7 +7,7 @@ import numpy as np
 
 from inkgraph.ink.page.regions import find_regions
 from inkgraph.ink.page.spines import Spine, distances_from, find_spines, share_out
-from inkgraph.ink.page.writing import STRIP, Writing
+from inkgraph.ink.page.writing import SMALL, STRIP, Writing
 
 _ONE_LINE = 3  # times its tallest mark: a lower image has no room for a slight second row
 _CRUMB = 0.7  # symbol sizes
@@ -92,8 +92,10 @@ def cut_apart(writing: Writing, rows: list[Row]) -> tuple[Writing, list[Row]]:
 def _is_scrap(writing: Writing, row: Row, main: Row) -> bool:
     """Whether a row is what the edge has left of another: mostly cut, and lower or slighter."""
     areas = writing.marks.areas[row.marks]
-    cut = areas[writing.at_rim[row.marks]].sum() > 0.5 * areas.sum()
     strip = len(writing.dark) <= STRIP * writing.size
+    # A sheet's outline is only as fine as a stroke, so a sliver of desk may lie just inside it.
+    by_edge = writing.at_rim | (writing.on_desk & (writing.inland < SMALL * writing.size))
+    cut = areas[by_edge[row.marks]].sum() > 0.5 * areas.sum()
     slight = row.spine.height < 0.8 * main.spine.height or (
         strip and row.spine.ink < 0.5 * main.spine.ink
     )

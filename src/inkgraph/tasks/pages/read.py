@@ -27,7 +27,7 @@ __all__ = ["ReadSymbol", "Reading", "Record", "read_page", "read_pages", "read_r
 
 # How well a reading must go, from 0 to 1, for no other way up to be tried. A page of few lines is
 # held to less, as it would have to be read again in full.
-READS_WELL, FEW_READ_WELL = 0.95, 0.7
+READS_WELL, FEW_READ_WELL = 0.8, 0.7
 PROBE = 3  # lines, which show whether another way up is worth reading
 CLEARLY = 1.5  # deviations of chance by which another way up must be better
 SLIGHT = 6  # symbols: a line with more is never taken for dirt

@@ -21,7 +21,7 @@ from inkgraph.read.sizes import SLIGHT, Candidates, Sizes
 # the body is high.
 FARNESS, DISSENT = 8.0, 4.5  # of the edges alone
 SHAPE, FARNESS_BESIDE, DISSENT_BESIDE = 30.0, 2.2, 2.2  # of the graph, and of the edges beside it
-WORST_SHAPE, AN_UNKNOWN = 9.5, 4.5  # the most that an uncut mark pays, for its length and once
+WORST_SHAPE, AN_UNKNOWN = 8.8, 4.5  # the most that an uncut mark pays, for its length and once
 SOUND_CUT, CUT_DOUBT = 5.0, 0.5  # a cut piece pays this share again of any misfit past that
 PASSING, PASSING_LOOSE = 11.0, 10.0
 PASSING_A_DOT, PASSING_A_BODY = 2.6, 4.0  # once for each mark

@@ -11,8 +11,8 @@ from PIL import Image
 import inkgraph
 from inkgraph.finding.boxes import MATRICES, TURNS, overlaps, turned
 from inkgraph.finding.turns import BARRED, DEAR, turn_rules
-from inkgraph.model.file import encode_model, read_model, write_model
-from inkgraph.model.finder_cache import LEARNED
+from inkgraph.model.file import decode_model, encode_model, read_model, write_model
+from inkgraph.tasks.drawings.correct import boxed_example, rejection
 from inkgraph.tasks.drawings.export import reductions
 from inkgraph.tasks.drawings.score import Score
 from inkgraph.tasks.teach.learn import studied
@@ -45,14 +45,44 @@ def test_symbols_are_found_on_their_wires(model):
 
 
 def test_the_file_holds_the_drawings_and_what_was_learned_from_them(folder, model):
-    assert model in LEARNED
+    assert model.finder_arrays
     assert encode_model(model) == (folder / "model.json").read_bytes()
     stale = json.loads(encode_model(model))
     stale["finder"]["key"] = "of another version"
     (folder / "stale.json").write_text(json.dumps(stale))
     again, pixels = read_model(folder / "stale.json"), diagrams.diagram(10).pixels
-    assert again not in LEARNED
+    assert not again.finder_arrays
     assert inkgraph.find(again, pixels).records() == inkgraph.find(model, pixels).records()
+
+
+def with_a_lookalike(seed):
+    """A diagram, and below it a ring with a slash, which is half of a lamp's cross."""
+    pixels = np.pad(diagrams.diagram(seed).pixels, ((0, 100), (0, 0)), "edge")
+    diagrams.draw(pixels, diagrams.SHAPES["lamp"][:-1], (90, 330), 25, np.random.default_rng(seed))
+    return pixels
+
+
+def test_a_rejection_stops_a_find_and_its_likes_and_can_be_undone(model):
+    def below(model, seed):
+        return [s for s in inkgraph.find(model, with_a_lookalike(seed)).symbols if s.box[1] > 280]
+
+    (false,) = below(model, 10)
+    assert below(model, 11)
+    wiser = model.with_rejections([rejection(with_a_lookalike(10), false.box, false.label)])
+    saved = decode_model(encode_model(wiser))
+    assert [r.id for r in saved.rejections] == [r.id for r in wiser.rejections]
+    assert saved.finder_arrays
+    assert saved.labels == model.labels
+    assert below(saved, 10) == below(saved, 11) == []
+    assert f1(saved, range(10, 14)) > 0.97
+    assert below(saved.with_rejections([]), 10)[0].box == false.box
+    assert saved.with_examples(saved.examples[1:]).rejections == saved.rejections
+
+
+def test_a_drawing_is_kept_once_however_many_boxes_are_taught_in_it(model):
+    pixels, symbols, _ = diagrams.diagram(0)
+    example = boxed_example(model, pixels, symbols[-1][1], symbols[-1][0])
+    assert example.drawing.boxed.scene is model.examples[0].drawing.boxed.scene
 
 
 def test_a_model_taught_from_strokes_finds_too():

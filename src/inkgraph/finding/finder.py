@@ -1,7 +1,7 @@
 """What is learned for finding, and the steps from a drawing's ink to the symbols in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -17,10 +17,9 @@ from inkgraph.finding.evidence import SAME, TURN, WITHIN, confidence_of, weighed
 from inkgraph.finding.reduce import Reduced
 from inkgraph.finding.scan import Proposals, Scanner
 from inkgraph.finding.sheet import Sheet
-from inkgraph.finding.staging import STAGED_SIZE, staged
+from inkgraph.finding.staging import STAGED_SIZE, places_of, staged
 from inkgraph.finding.strokes import pieces_in
 from inkgraph.finding.votes import Voter
-from inkgraph.model.finder_cache import LEARNED
 from inkgraph.model.recogniser import Recogniser
 
 MOST_EXAMPLES = 12  # of a class
@@ -54,15 +53,29 @@ class Finder:
     @classmethod
     def of(cls, model: Recogniser) -> "Finder":
         """The model's finder, which is learned once and then saved with it."""
-        if model not in LEARNED:
-            new = cls.learned(model.examples, model.labels)
-            LEARNED[model] = [new.chosen, new.pens, *new.scanner, *new.reduced, *new.voter]
         if model not in _FINDERS:
-            arrays = iter(LEARNED[model])
+            if not model.finder_arrays:
+                new = cls.learned(model.examples, model.labels)
+                model.finder_arrays[:] = (
+                    new.chosen,
+                    new.pens,
+                    *new.scanner,
+                    *new.reduced,
+                    *new.voter,
+                )
+            arrays = iter(model.finder_arrays)
             chosen, pens = next(arrays), next(arrays)
             parts = [part(*islice(arrays, len(part._fields))) for part in (Scanner, Reduced, Voter)]
-            _FINDERS[model] = cls(chosen, pens, *parts)  # type: ignore[arg-type]
+            _FINDERS[model] = cls(chosen, pens, *parts).heeding(model)  # type: ignore[arg-type]
         return _FINDERS[model]
+
+    def heeding(self, model: Recogniser) -> "Finder":
+        """The finder that does not give what was rejected, nor its likes."""
+        if not (heeded := [each for each in model.rejections if each.label in model.labels]):
+            return self
+        classes = np.array([model.labels.index(each.label) for each in heeded])
+        rejected = places_of([each.boxed for each in heeded], classes)
+        return replace(self, voter=self.voter.against(rejected, self.scanner.rules))
 
     @classmethod
     def learned(cls, examples: Sequence[Example], labels: list[object]) -> "Finder":
@@ -72,7 +85,7 @@ class Finder:
             )
         rng, classes = np.random.default_rng(0), np.array([labels.index(e.label) for e in examples])
         members = (np.flatnonzero(classes == k) for k in range(len(labels)))
-        chosen = np.concatenate([some[:: -(-len(some) // MOST_EXAMPLES)] for some in members])
+        chosen = np.concatenate(list(map(_evenly, members)))
         drawings = [examples[i].drawing for i in chosen]
         places = staged(drawings, classes[chosen], rng)
         scanner = Scanner.of(places, np.array([bool(d.boxed) for d in drawings]), rng)
@@ -132,6 +145,11 @@ class Finder:
         return _unrivalled(
             [Find(k, found.boxes[i], confidence[i], votes[i, k], matches[i, k]) for i, k in pairs]
         )
+
+
+def _evenly(examples: np.ndarray) -> np.ndarray:
+    """No more than are used, from the first to the newest."""
+    return examples[np.unique(np.linspace(0, len(examples) - 1, MOST_EXAMPLES).round().astype(int))]
 
 
 def _concepts(scanner: Scanner, reduced: Reduced) -> list[Concept]:

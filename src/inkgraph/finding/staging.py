@@ -20,6 +20,10 @@ _LINES = 14
 
 def staged(drawings: Sequence[Drawing], classes: np.ndarray, rng: np.random.Generator) -> Places:
     boxed = [drawing.boxed or _among_lines(to_ink(drawing), rng) for drawing in drawings]
+    return places_of(boxed, classes)
+
+
+def places_of(boxed: Sequence[Boxed], classes: np.ndarray) -> Places:
     numbers = {scene: i for i, scene in enumerate(dict.fromkeys(each.scene for each in boxed))}
     on = np.array([numbers[each.scene] for each in boxed])
     boxes = np.array([each[1:] for each in boxed], float)

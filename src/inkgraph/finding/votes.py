@@ -9,7 +9,7 @@ from inkgraph.finding.cells import Grid
 from inkgraph.finding.lessons import Places, background, compact, jitters
 from inkgraph.finding.scan import Proposals
 from inkgraph.finding.sheet import Sheet
-from inkgraph.finding.turns import free_turns
+from inkgraph.finding.turns import BARRED, free_turns
 from inkgraph.ink.distort import warp_by, wobbles
 
 GRID = Grid(8, 4)
@@ -24,6 +24,7 @@ _MISSED, _HIT = 0.45, 0.8  # overlaps with an example that earn no vote, and a w
 _STEPS, _LONGEST_STEP = 2, 0.3
 _SUSPECT = 0.25  # a proposal with this vote may be a symbol that no one boxed
 _AGAINST = 0.15  # how much the other proposals count, as ink that is no symbol
+_REJECTED = 6  # copies of a rejected box
 
 
 class Voter(NamedTuple):
@@ -83,23 +84,43 @@ class Voter(NamedTuple):
         weights = np.linalg.solve(gram, sums).astype(np.float32)
         return voter._replace(landmarks=landmarks, weights=weights)
 
+    def against(self, rejected: Places, rules: np.ndarray) -> "Voter":
+        """The voter that gives each of these no vote for its class, and is otherwise least changed.
+
+        They become landmarks, and the votes at the old ones are held where they are.
+        """
+        moves = jitters(_REJECTED, 0.02, 0.03, np.random.default_rng(0))
+        copies = rejected.repeated(_REJECTED).moved(np.tile(moves, (len(rejected.on), 1)))
+        rows, turns = np.nonzero(rules[copies.classes] != BARRED)
+        points = self._points(turned(copies.patches(GRID)[rows], turns, back=True))
+        wrong = self.votes(points) * np.eye(len(rules))[copies.classes[rows]]
+        voted = wrong.max(axis=1) > _SUSPECT / 2
+        landmarks = np.r_[self.landmarks, points[voted]]
+        gram = _likeness(landmarks, landmarks) + _RIDGE * np.eye(len(landmarks))
+        change = np.linalg.solve(gram, np.r_[0 * self.weights, wrong[voted]])
+        weights = np.r_[self.weights, 0 * wrong[voted]] - change
+        return self._replace(landmarks=landmarks, weights=weights.astype(np.float32))
+
     def settle(self, sheet: Sheet, found: Proposals) -> tuple[Proposals, np.ndarray]:
         """The proposals with their boxes mended, and the edges in those as points."""
         for _ in range(_STEPS):
-            points, moves = self._points(sheet, found), np.empty((len(found.boxes), 4))
+            points, moves = self._points(_upright(sheet, found)), np.empty((len(found.boxes), 4))
             for k, step in enumerate(self.steps):
                 moves[found.classes == k] = points[found.classes == k] @ step[:-1] + step[-1]
             moves = turned_moves(moves.clip(-_LONGEST_STEP, _LONGEST_STEP), found.turns)
             found = found._replace(boxes=moved(found.boxes, moves))
-        return found, self._points(sheet, found)
+        return found, self._points(_upright(sheet, found))
 
     def votes(self, points: np.ndarray) -> np.ndarray:
         """(points, classes): about 1 for a box like the examples, and 0 for other ink."""
         return _likeness(points, self.landmarks) @ self.weights
 
-    def _points(self, sheet: Sheet, found: Proposals) -> np.ndarray:
-        patches = turned(GRID.patches(sheet, found.boxes), found.turns, back=True)
+    def _points(self, patches: np.ndarray) -> np.ndarray:
         return (GRID.rows(patches) - self.mean) @ self.axes
+
+
+def _upright(sheet: Sheet, found: Proposals) -> np.ndarray:
+    return turned(GRID.patches(sheet, found.boxes), found.turns, back=True)
 
 
 def _unsuspected(boxes: np.ndarray, votes: np.ndarray) -> np.ndarray:

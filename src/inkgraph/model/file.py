@@ -13,10 +13,10 @@ from inkgraph.errors import InkgraphError, ModelFileError
 from inkgraph.files import patiently, write_atomically
 from inkgraph.formats.images import MAX_PIXELS
 from inkgraph.ink.drawing import MAX_SIDE, Drawing
-from inkgraph.ink.scene import Boxed, Scene
+from inkgraph.ink.scene import Boxed, Rejection, Scene
 from inkgraph.ink.strokes import Strokes
 from inkgraph.ink.taught_line import Direction, Place, TaughtLine
-from inkgraph.model import cache, finder_cache, hand_cache
+from inkgraph.model import array_cache, cache
 from inkgraph.model.method import Settings
 from inkgraph.model.recogniser import Recogniser, to_examples
 
@@ -63,6 +63,12 @@ class _Boxed(msgspec.Struct, forbid_unknown_fields=True):
     box: tuple[Along, Along, Along, Along]
 
 
+class _Rejection(msgspec.Struct, forbid_unknown_fields=True):
+    label: str | bool | int | float
+    pixels: _Pixels
+    box: tuple[Along, Along, Along, Along]
+
+
 class _Example(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     label: str | bool | int | float
     name: str = ""
@@ -83,6 +89,7 @@ class _File(_Header, forbid_unknown_fields=True):
     examples: list[_Example]
     lines: list[_Line] = []  # format 1 is format 2 with no lines or scenes
     scenes: list[_Pixels] = []
+    rejections: list[_Rejection] = []
     cache: msgspec.Raw = msgspec.Raw(b"null")
     hand: msgspec.Raw = msgspec.Raw(b"null")
     finder: msgspec.Raw = msgspec.Raw(b"null")
@@ -116,9 +123,16 @@ def encode_model(model: Recogniser) -> bytes:
     lines = [
         _Line(_text(each.name), each.text, each.direction, _packed(each.pixels)) for each in numbers
     ]
+    rejections = [
+        _Rejection(each.label, _packed(each.boxed.scene.ink), each.boxed[1:])  # type: ignore[arg-type]
+        for each in model.rejections
+    ]
+    # Nothing is learned for this, since an editor saves after every change.
+    looks = model.hand.looks.arrays() if model.hand and "looks" in vars(model.hand) else []
     try:
         given = _given(parameters, examples, lines, scenes)
-        stored = [each.encode(model, given) for each in (cache, hand_cache, finder_cache)]
+        stored = [cache.encode(model, given)]
+        stored += [array_cache.encode(arrays, given) for arrays in (looks, model.finder_arrays)]
     except UnicodeError as error:
         raise ModelFileError(f"a label or style is not valid text: {error}") from None
     return msgspec.json.encode(
@@ -130,6 +144,7 @@ def encode_model(model: Recogniser) -> bytes:
             examples,
             lines,
             scenes,
+            rejections,
             *map(msgspec.Raw, stored),
         )
     )
@@ -169,9 +184,10 @@ def _model(file: _File) -> Recogniser:
     given = _given(file.parameters, file.examples, file.lines, file.scenes)
     cached = cache.decode(file.cache, given, empty, drawings, labels, styles)
     model = cached or empty.with_examples(to_examples(drawings, labels, styles))
-    hand_cache.restore(file.hand, given, model)
-    finder_cache.restore(file.finder, given, model)
-    return model
+    if (looks := array_cache.decode(file.hand, given)) and model.hand:
+        model.hand.restore(looks)
+    model.finder_arrays.extend(array_cache.decode(file.finder, given))
+    return model.with_rejections(map(_rejection, file.rejections)) if file.rejections else model
 
 
 def _given(
@@ -213,6 +229,11 @@ def _boxed(record: _Boxed, scenes: list[Scene]) -> Boxed:
     if record.scene >= len(scenes) or min(right - left, bottom - top) < 1:
         raise InkgraphError("an example's box is empty, or is in a drawing that is not there")
     return Boxed(scenes[record.scene], *record.box)
+
+
+def _rejection(record: _Rejection) -> Rejection:
+    scene = Scene(_unpacked(record.pixels, MAX_PIXELS))
+    return Rejection(record.label, _boxed(_Boxed(0, record.box), [scene]))
 
 
 def _text(name: str) -> str:

@@ -23,6 +23,7 @@ from inkgraph.graph.mend import mended
 from inkgraph.graph.patches import to_patches
 from inkgraph.ink.clean import Inks, to_inks
 from inkgraph.ink.drawing import Source, as_drawing, name_of
+from inkgraph.ink.scene import Rejection
 from inkgraph.kernels import map_threads, thread_count
 from inkgraph.match.edges.witness import Testimony
 from inkgraph.match.matcher import Matcher, Ranking
@@ -67,6 +68,7 @@ class Recogniser:
     examples: tuple[Example, ...] = field(default=(), repr=False)
     concepts: tuple[Concept, ...] = field(default=(), repr=False)  # class by class
     label_type: str | None = None  # the NumPy type that numeric labels came in
+    rejections: tuple[Rejection, ...] = field(default=(), repr=False)  # only `find` heeds them
 
     @cached_property
     def labels(self) -> list[Any]:
@@ -100,6 +102,17 @@ class Recogniser:
         from inkgraph.match.scan.hand import Hand  # imports OpenCV
 
         return Hand(drawings, [example.label for example in examples])
+
+    @cached_property
+    def finder_arrays(self) -> list[np.ndarray]:
+        """What finding has learned from the examples. It is empty until that is first needed."""
+        return []
+
+    def with_rejections(self, rejections: Iterable[Rejection]) -> "Recogniser":
+        """The model with these rejections in place of its own. Nothing is learned again."""
+        model = replace(self, rejections=tuple({each.id: each for each in rejections}.values()))
+        vars(model).update(finder_arrays=self.finder_arrays, hand=self.hand)
+        return model
 
     @property
     def taught(self) -> "Recogniser":
@@ -147,7 +160,9 @@ class Recogniser:
     def with_settings(self, settings: Settings) -> "Recogniser":
         if settings.checked() == self.settings:
             return self
-        return Recogniser(settings, label_type=self.label_type).with_examples(self.examples)
+        return replace(self, settings=settings, examples=(), concepts=()).with_examples(
+            self.examples
+        )
 
     def graphs(self, sources: Sequence[Source], first: int = 0) -> Graphs:
         """The graphs of some images, in the view that most examples are seen in."""

@@ -5,16 +5,15 @@ import warnings
 from collections.abc import Iterable, Sequence
 
 from inkgraph.errors import InkgraphError
-from inkgraph.formats.boxes import Annotation
 from inkgraph.formats.folders import PathLike
 from inkgraph.formats.images import naming
 from inkgraph.ink.drawing import Source, grey_of, name_of
-from inkgraph.model.recogniser import Recogniser, to_examples
+from inkgraph.model.recogniser import Recogniser
 from inkgraph.tasks.batch.drawings import FindAll
 from inkgraph.tasks.batch.inputs import chunked
 from inkgraph.tasks.batch.workers import run_locally
+from inkgraph.tasks.drawings.correct import boxed_example
 from inkgraph.tasks.drawings.find import Record
-from inkgraph.tasks.teach.boxes import boxed_drawings
 
 _LEAST = 0.05  # one example says little of how its likes vary, so faint ones are ranked too
 
@@ -31,14 +30,9 @@ def search(
     `box` is left, top, right and bottom in pixels. `pages` are images, PDF files or folders.
     A file that cannot be read gives a warning, and the others are still searched.
     """
-    if len(box) != 4 or not all(abs(edge) < float("inf") for edge in box):
-        raise InkgraphError("a box is four numbers: left, top, right and bottom")
     with naming(name := name_of(image)):
         grey = grey_of(image)
-    note = Annotation(name or "the example", "like", tuple(box), None)
-    model = Recogniser().with_examples(
-        to_examples([*boxed_drawings(name, grey, [note])], [note.label])
-    )
+    model = Recogniser().with_examples([boxed_example(Recogniser(), grey, box, "like", name)])
     job, best, tried = FindAll(_LEAST), list[Record](), 0
     items = job.items([pages] if isinstance(pages, str | os.PathLike) else pages)
     for _, outcome in run_locally(job, model, chunked(items, job.items_a_chunk), n_jobs):

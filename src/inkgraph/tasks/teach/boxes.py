@@ -43,19 +43,24 @@ def boxed_drawings(
 ) -> Iterator[Drawing]:
     scene = Scene(drawn_ink(grey))
     for number, note in enumerate(notes, 1):
-        box = box_on(note, grey.shape)
-        left, top, right, bottom = np.round(box).astype(int)
-        crop = scene.ink[top:bottom, left:right]
-        if crop.min() == crop.max():
-            raise InkgraphError(f"{note.name}: its box is empty: nothing is drawn in it")
-        boxed = Boxed(scene, *box.tolist()) if whole else _with_surroundings(scene, box)
-        pixels = shrink(np.pad(crop, max(crop.shape) // 8), MAX_SIDE)
-        yield Drawing(f"{name}#{number}", ~pixels, boxed=boxed)
+        yield boxed_drawing(f"{name}#{number}", scene, note, whole)
+
+
+def boxed_drawing(name: str, scene: Scene, note: Annotation, whole: bool) -> Drawing:
+    box = box_on(note, scene.ink.shape)
+    left, top, right, bottom = np.round(box).astype(int)
+    crop = scene.ink[top:bottom, left:right]
+    if crop.min() == crop.max():
+        raise InkgraphError(f"{note.name}: its box is empty: nothing is drawn in it")
+    boxed = Boxed(scene, *box.tolist()) if whole else with_surroundings(scene, box)
+    return Drawing(name, ~shrink(np.pad(crop, max(crop.shape) // 8), MAX_SIDE), boxed=boxed)
 
 
 def box_on(note: Annotation, shape: tuple[int, ...]) -> np.ndarray:
     """The box in the pixels of its image, which may have been resized since."""
     size, box = np.array(shape[::-1]), np.array(note.box, float)
+    if box.shape != (4,) or not np.isfinite(box).all():
+        raise InkgraphError(f"{note.name}: a box is four numbers: left, top, right and bottom")
     if note.size:
         across, down = size / note.size
         if note.size != (1, 1) and abs(across / down - 1) > _SAME_SHAPE:
@@ -78,7 +83,7 @@ def label_of(note: Annotation) -> str:
     return label
 
 
-def _with_surroundings(scene: Scene, box: np.ndarray) -> Boxed:
+def with_surroundings(scene: Scene, box: np.ndarray) -> Boxed:
     margin = _ROUND_A_BOX * (box[2:] - box[:2])
     left, top, right, bottom = np.r_[box[:2] - margin, box[2:] + margin].clip(0).astype(int)
     return Boxed(Scene(scene.ink[top:bottom, left:right].copy()), *(box - [left, top] * 2).tolist())

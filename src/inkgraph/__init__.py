@@ -26,6 +26,7 @@ _EXPORTS = {
     "group_page": "tasks.pages.group",
     "find": "tasks.drawings.find",
     "search": "tasks.drawings.search",
+    "ask": "tasks.ask",
     "audit": "tasks.audit",
     "classify_collection": "tasks.batch.collection",
 }

@@ -1,14 +1,45 @@
 """A studio in its own process, and a real browser to use it with."""
 
+import base64
+import io
 import re
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+from inkgraph.model.file import read_model
+from inkgraph.model.store import ModelStore
+from inkgraph.tasks.teach.sample import ALPHABET, handwrite
 
 FLAGS = ["--disable-gpu", "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+MARKUP = '<img src=x onerror="alert(1)">'
+
+# Playwright cannot drop a folder, so this builds the entries that a browser would give.
+DROP = """(target, files) => {
+    const entry = (path) => {
+        const inside = Object.keys(files).filter((name) => name.startsWith(`${path}/`));
+        const names = new Set(inside.map((name) => name.slice(path.length + 1).split("/")[0]));
+        const unread = [...names].map((name) => entry(`${path}/${name}`));
+        const bytes = Uint8Array.from(atob(files[path] ?? ""), (letter) => letter.charCodeAt());
+        const file = new File([bytes], path.split("/").pop());
+        return {
+            kind: "file", fullPath: `/${path}`, isFile: !names.size, isDirectory: names.size > 0,
+            webkitGetAsEntry() { return this; },
+            getAsFile: () => file,
+            file: (done) => done(file),
+            createReader: () => ({ readEntries: (done) => done(unread.splice(0)) }),
+        };
+    };
+    const items = [...new Set(Object.keys(files).map((path) => path.split("/")[0]))].map(entry);
+    const event = new Event("drop", { bubbles: true, cancelable: true });
+    event.dataTransfer = { types: ["Files"], items, getData: () => "" };
+    target.dispatchEvent(event);
+}"""
 
 
 class Studio:
@@ -28,9 +59,17 @@ class Studio:
         self.process.kill()
         self.process.communicate()
 
-    def kill_and_restart(self):
+    @contextmanager
+    def stopped(self):
         self.__exit__()
-        self.__enter__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
+    def kill_and_restart(self):
+        with self.stopped():
+            pass
 
 
 @contextmanager
@@ -50,3 +89,65 @@ def draw(page, strokes):
         for point in rest:
             page.mouse.move(*point)
         page.mouse.up()
+
+
+def write(page, label, seed=7):
+    strokes = handwrite(ALPHABET[label], np.random.default_rng(seed))
+    draw(page, [[*stroke[:: 1 + len(stroke) // 12], stroke[-1]] for stroke in strokes])
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def visit(page, name):
+    page.get_by_role("link", name=name).click()
+    expect(page.locator("nav [aria-current]")).to_have_text(name)
+
+
+def said(page, text):
+    expect(page.locator("#notice")).to_have_text(text)
+
+
+def taught(server):
+    return [example.label for example in read_model(server.model).examples]
+
+
+def load_sample(page):
+    press(page, "Start with a sample model")
+    said(page, "Added the sample")
+
+
+def post(client, url, **body):
+    response = client.post(f"/api/{url}", json=body)
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def encoded(*pages, form="PNG"):
+    first, *others = map(Image.fromarray, pages)
+    first.save(buffer := io.BytesIO(), form, save_all=True, append_images=others)
+    return base64.b64encode(buffer.getvalue()).decode()
+
+
+def written(label, seed=9):
+    return [line.tolist() for line in handwrite(ALPHABET[label], np.random.default_rng(seed))]
+
+
+def drop(target, files):
+    """Drop files, given as {path: base64}, on a locator. A path with a slash is in a folder."""
+    target.evaluate(DROP, files)
+
+
+def hold(server, examples):
+    """Make these the examples of the server's model, as another program would."""
+    ModelStore(server.model).update(lambda model: model.with_examples(examples))
+
+
+@contextmanager
+def held(page, path):
+    """Keep the page's requests for /api/PATH waiting until the block ends."""
+    waiting = []
+    page.route(f"**/api/{path}", lambda route: waiting.append(route))
+    yield waiting
+    page.unroute(f"**/api/{path}")  # which lets them go

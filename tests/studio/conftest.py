@@ -3,11 +3,17 @@ import shutil
 
 import pytest
 from fastapi.testclient import TestClient
-from studio_rig import Studio, chromium
+from playwright.sync_api import expect
+from studio_rig import Studio, chromium, hold
 
 from inkgraph.model.store import ModelStore
 from inkgraph.studio.app import create_app
 from inkgraph.studio.guard import Access
+
+# In milliseconds. The first answer may wait for kernels to compile.
+PATIENCE = int(os.environ.get("BROWSER_PATIENCE", 120_000))
+
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture
@@ -45,3 +51,29 @@ def browser():
         stop("the browser tests need Chromium: put it on PATH, or set CHROMIUM to its file")
     with chromium(found) as browser:
         yield browser
+
+
+@pytest.fixture
+def tab(browser, server):
+    """Opens tabs on an empty model. A script error or a request to elsewhere fails the test."""
+    hold(server, [])
+    contexts, faults = [], []
+
+    def tab(**options):
+        contexts.append(context := browser.new_context(**options))
+        context.set_default_timeout(PATIENCE)
+        context.on("request", lambda r: server.url in r.url or faults.append(r.url))
+        context.on("weberror", lambda error: faults.append(error.error))
+        page = context.new_page()
+        page.goto(server.url)
+        return page
+
+    yield tab
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(tab):
+    return tab()

@@ -1,6 +1,4 @@
 import base64
-import csv
-import io
 from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
@@ -8,33 +6,15 @@ import drawn
 import httpx
 import numpy as np
 import pytest
-from PIL import Image
+from studio_rig import MARKUP, encoded, post, written
 
 import inkgraph
 from inkgraph.model import store
-from inkgraph.tasks.teach.sample import ALPHABET, handwrite, sample_page
-
-MARKUP = '<img src=x onerror="alert(1)">'
-
-
-def post(client, url, **body):
-    response = client.post(f"/api/{url}", json=body)
-    assert response.status_code == 200, response.text
-    return response.json()
+from inkgraph.tasks.teach.sample import ALPHABET
 
 
 def teach(client, **symbols):
     return post(client, "teach", examples=[{"label": k, "strokes": v} for k, v in symbols.items()])
-
-
-def encoded(*pages, form="PNG"):
-    first, *others = map(Image.fromarray, pages)
-    first.save(buffer := io.BytesIO(), form, save_all=True, append_images=others)
-    return base64.b64encode(buffer.getvalue()).decode()
-
-
-def written(label, seed=9):
-    return [line.tolist() for line in handwrite(ALPHABET[label], np.random.default_rng(seed))]
 
 
 def test_a_change_is_in_the_file_and_answers_are_the_librarys(client, path):
@@ -107,26 +87,6 @@ def test_a_label_stays_text_in_pictures(client):
     picture = post(client, "explain", strokes=drawn.ELL)["winner"]["pictures"]["concept"]
     assert MARKUP in ElementTree.fromstring(picture)[0].text
     assert "<img" not in client.get(f"/api/concepts/{class_['concepts'][0]['id']}.svg").text
-
-
-def test_a_page_is_grouped_named_and_exported(client):
-    pixels, rows = sample_page()
-    page = "pages/" + post(client, "pages", file=encoded(pixels), name="page.png")["id"]
-    boxes = [s["box"] for row in post(client, f"{page}/read")["rows"] for s in row]
-    names = [f"={label}" for row in rows for label in row]
-    for group in post(client, f"{page}/groups"):
-        post(client, f"{page}/teach", boxes=group[:2], label=names[boxes.index(group[0])])
-    assert post(client, f"{page}/read")["text"].split() == names
-    records = csv.DictReader(io.StringIO(client.post(f"/api/{page}/csv", json={}).text))
-    assert [record["label"] for record in records] == [f"'{name}" for name in names]
-
-
-def test_each_page_of_a_tiff_can_be_opened(client):
-    file = encoded(sample_page()[0], np.full((40, 50), 255, np.uint8), form="TIFF")
-    first, second = (post(client, "pages", file=file, number=number) for number in (1, 2))
-    assert (first["has_next"], second["has_next"], second["width"]) == (True, False, 50)
-    assert post(client, f"pages/{second['id']}/read")["rows"] == []
-    assert client.post("/api/pages", json={"file": file, "number": 3}).status_code == 422
 
 
 def test_a_damaged_drawing_settles_into_its_concept(client):

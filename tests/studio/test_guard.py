@@ -1,10 +1,12 @@
 import socket
+from pathlib import Path
 
 import pytest
 
 from inkgraph.studio import guard
 from inkgraph.studio.guard import Access
 from inkgraph.studio.server import open_store
+from inkgraph.tasks.teach.sample import sample_examples
 
 
 @pytest.mark.parametrize("host", ["localhost:8642", "127.0.0.1", "[::1]:8642", "LOCALHOST:9"])
@@ -80,6 +82,9 @@ def test_a_file_that_is_no_model_is_refused_and_kept(run, path):
     assert (status, path.read_text()) == (1, "notes") and "not an inkgraph model" in error
 
 
-def test_with_no_model_each_studio_gets_a_new_file(tmp_path, monkeypatch):
+def test_with_no_model_the_studio_comes_back_to_what_was_taught(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert [open_store(None).path.name for _ in "ab"] == ["symbols-1.json", "symbols-2.json"]
+    assert open_store(None).path.name == "symbols-1.json"
+    open_store(Path("symbols-2.json")).update(lambda model: model.with_examples(sample_examples()))
+    open_store(Path("symbols-3.json"))
+    assert open_store(None).path.name == "symbols-2.json"

@@ -15,7 +15,8 @@ from inkgraph.errors import require
 
 def studio(
     model: Annotated[
-        Path | None, Argument(help="The model file to open or start.", show_default="a new file")
+        Path | None,
+        Argument(help="The model file to open or start.", show_default="the last symbols-N.json"),
     ] = None,
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8642,
     host: Annotated[
@@ -33,8 +34,8 @@ def studio(
         store, access = server.open_store(model), Access.on(host)
         url = server.address(listener, access)
         print(harmless(f"Every change is saved to {store.path.resolve()}"))
-        if model is None:
-            print(f"To come back to it, run: inkgraph studio {store.path}")
+        if model is None and store.read().examples:
+            print("To start afresh, name a new file: inkgraph studio NAME.json")
         print(f"The studio is at {url} (Ctrl+C stops it)", flush=True)
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

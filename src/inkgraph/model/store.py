@@ -31,6 +31,11 @@ class ModelStore:
             self._load()
         return self._model
 
+    @property
+    def is_on_disk(self) -> bool:
+        """False before the first save, and once the file has been removed or emptied."""
+        return self.path.is_file() and self.path.stat().st_size > 0
+
     def update(self, change: Callable[[Recogniser], Recogniser]) -> Recogniser:
         """Save `change` of the newest model, and return it. If anything fails, nothing changes.
 
@@ -44,6 +49,15 @@ class ModelStore:
 
     def replace(self, model: Recogniser, keep: Callable[[Recogniser], bool]) -> Path | None:
         """Save `model`. Return a backup of the file if it is no model, or if `keep` says so."""
+        return self._overwrite(lambda: model, keep)
+
+    def restore(self) -> Path | None:
+        """Save the last model that the file held. Return a backup of the file if it is damaged."""
+        return self._overwrite(lambda: self._model, lambda _: False)
+
+    def _overwrite(
+        self, model: Callable[[], Recogniser], keep: Callable[[Recogniser], bool]
+    ) -> Path | None:
         with self._writing, self._file_lock():
             try:
                 self._load()
@@ -53,7 +67,7 @@ class ModelStore:
             if backup := unused_name(self.path, "old") if wanted else None:
                 write_atomically(backup, self.path.read_bytes(), mode_of=self.path)
             try:
-                self._save(model)
+                self._save(model())
             except (OSError, ModelFileError):
                 if backup:
                     backup.unlink()

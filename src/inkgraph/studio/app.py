@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from inkgraph.errors import InkgraphError, ModelFileError
 from inkgraph.model.store import ModelStore
 from inkgraph.studio.api import check, model, pages, perceive, recognise, teach
-from inkgraph.studio.api.common import Problem
+from inkgraph.studio.api.common import Problem, printable
 from inkgraph.studio.guard import Access, Guard
 from inkgraph.tasks.teach.editing import ConflictError, Editor
 
@@ -41,4 +41,5 @@ def _report(_: Request, error: Exception) -> JSONResponse:
             status, detail = 409, str(error)
         case _:
             status, detail = 422, str(error)
-    return JSONResponse({"detail": detail.encode(errors="backslashreplace").decode()}, status)
+    problem = Problem(detail=printable(detail), retry=isinstance(error, OSError | ModelFileError))
+    return JSONResponse(problem.model_dump(exclude_defaults=True), status)

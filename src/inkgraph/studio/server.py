@@ -2,9 +2,9 @@
 
 import errno
 import gc
+import re
 import socket
 import threading
-from itertools import count
 from pathlib import Path
 
 import uvicorn
@@ -15,6 +15,8 @@ from inkgraph.model.store import ModelStore
 from inkgraph.studio.app import create_app
 from inkgraph.studio.guard import Access
 from inkgraph.tasks.teach.sample import sample_examples
+
+_OWN_NAME = re.compile(r"symbols-[0-9]+\.json")
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -41,9 +43,9 @@ def address(listener: socket.socket, access: Access) -> str:
 
 
 def open_store(path: Path | None) -> ModelStore:
-    """The model at `path`, or in a new file. Any trouble with the file shows now, not later."""
-    store = ModelStore(path or _new_file())
-    if store.path.exists() and store.path.stat().st_size:
+    """The model at `path`, or this folder's. Any trouble with the file shows now, not later."""
+    store = ModelStore(path) if path else _last_used()
+    if store.is_on_disk:
         store.read()
     else:
         store.update(lambda model: model)
@@ -58,15 +60,12 @@ def serve(store: ModelStore, listener: socket.socket, access: Access) -> None:
     uvicorn.Server(config).run([listener])
 
 
-def _new_file() -> Path:
-    for number in count(1):
-        path = Path(f"symbols-{number}.json")
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            continue
-        break
-    return path
+def _last_used() -> ModelStore:
+    """Of the files that the studio names itself, the newest that holds anything."""
+    files = [file for file in Path().glob("symbols-*.json") if _OWN_NAME.fullmatch(file.name)]
+    files.sort(key=lambda file: file.stat().st_mtime_ns, reverse=True)
+    taught = (store for store in map(ModelStore, files) if store.read().examples)
+    return next(taught, ModelStore("symbols-1.json"))
 
 
 def _warm_up() -> None:

@@ -45,6 +45,7 @@ class Strict(BaseModel):
 
 class Problem(BaseModel):
     detail: str
+    retry: bool = Field(False, description="The fault is with the model's file, not the request.")
 
 
 class Symbol(Strict):
@@ -95,6 +96,11 @@ def answer(decision: Decision) -> Answer:
         known=decision.known,
         alternatives=others,
     )
+
+
+def printable(text: object) -> str:
+    """A path, or a message that holds one, need not be Unicode."""
+    return str(text).encode(errors="backslashreplace").decode()
 
 
 def picture(pixels: np.ndarray, headers: dict[str, str] | None = None) -> Response:

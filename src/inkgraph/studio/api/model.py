@@ -7,9 +7,9 @@ from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
 from inkgraph.explain.pictures import step_picture
-from inkgraph.model.store import ModelStore
-from inkgraph.studio.api.common import FOREVER, Editing, Newest, picture
-from inkgraph.tasks.teach.editing import catalogue, concept_id, example_id
+from inkgraph.model.recogniser import Recogniser
+from inkgraph.studio.api.common import FOREVER, Editing, Newest, picture, printable
+from inkgraph.tasks.teach.editing import Editor, catalogue, concept_id, example_id
 
 Item = TypeVar("Item")
 
@@ -35,11 +35,20 @@ class Class(BaseModel):
 
 class Revision(BaseModel):
     revision: str = Field(description="Changes whenever the model does, whoever changed it.")
+    on_disk: bool = Field(description="False if the file has been deleted.")
+    run: str = Field(description="Changes when the studio is restarted, which ends all tickets.")
+
+
+class Deleted(BaseModel):
+    label: str
+    examples: int
+    ticket: str = Field(description="Send it to /api/undo to bring the class back.")
 
 
 class Contents(Revision):
     path: str
     classes: list[Class]
+    deleted: list[Deleted]
 
 
 class Step(BaseModel):
@@ -47,8 +56,8 @@ class Step(BaseModel):
     reductions: list[str]
 
 
-def contents(store: ModelStore) -> Contents:
-    model = store.read()
+def contents(editor: Editor) -> Contents:
+    model = editor.store.read()
     classes = {label: Class(label=str(label)) for label in model.labels}
     for example in model.examples:
         classes[example.label].examples.append(Example(id=example_id(example), name=example.name))
@@ -56,20 +65,29 @@ def contents(store: ModelStore) -> Contents:
         members = [example_id(example) for example in concept.examples]
         listed = Concept(id=concept_id(concept), style=concept.style, examples=members)
         classes[concept.label].concepts.append(listed)
-    path = str(store.path.resolve()).encode(errors="backslashreplace").decode()
-    return Contents(revision=catalogue(model).revision, path=path, classes=list(classes.values()))
+    return Contents(
+        **dict(_revision(editor, model)),
+        path=printable(editor.store.path.resolve()),
+        classes=list(classes.values()),
+        deleted=[Deleted(label=str(a), examples=b, ticket=c) for a, b, c in editor.deleted()],
+    )
+
+
+def _revision(editor: Editor, model: Recogniser) -> Revision:
+    revision = catalogue(model).revision
+    return Revision(revision=revision, on_disk=editor.store.is_on_disk, run=editor.run)
 
 
 @router.get("/model")
 def list_classes(editor: Editing) -> Contents:
     """Every class, with the ids of its examples and concepts."""
-    return contents(editor.store)
+    return contents(editor)
 
 
 @router.get("/revision")
-def get_revision(model: Newest) -> Revision:
+def get_revision(editor: Editing, model: Newest) -> Revision:
     """A cheap way to notice a change from another tab or program."""
-    return Revision(revision=catalogue(model).revision)
+    return _revision(editor, model)
 
 
 @router.get("/examples/{id}.png", response_class=Response)

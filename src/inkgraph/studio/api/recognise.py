@@ -5,7 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from inkgraph.explain import explanation
-from inkgraph.explain.pictures import case_picture, edges_picture
+from inkgraph.explain.pictures import case_picture, data_url, edges_picture
 from inkgraph.graph.graph import Graph
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.studio.api.common import Answer, Editing, Newest, Strict, Symbol, answer
@@ -44,6 +44,16 @@ class Explanation(Answer):
     winner: Case
     runner_up: Case | None
     edges: str | None = Field(description="SVG of where the edges favour either of the two.")
+
+
+class Preview(BaseModel):
+    picture: str = Field(description="A PNG data URL.")
+
+
+@router.post("/preview")
+def preview(symbol: Symbol) -> Preview:
+    """A symbol as it was read, in a form that any browser shows."""
+    return Preview(picture=data_url(symbol.drawing().picture()))
 
 
 @router.post("/classify")

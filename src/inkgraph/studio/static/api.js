@@ -1,16 +1,20 @@
 // Speaking to the server.
 import { withPatience } from "./notices.js";
 
-/** GET `path`, or POST `body` to it. A failure throws an Error with the server's reason. */
+/**
+ * GET `path`, or POST `body` to it. A failure throws an Error with the server's reason, its `status`
+ * if it answered, and `retry` if the same request may work later.
+ */
 export async function request(path, body) {
   const headers = { "content-type": "application/json" };
   const options = body && { method: "POST", headers, body: JSON.stringify(body) };
   const response = await withPatience(fetch(`api/${path}`, options)).catch(() => {
-    throw new Error("The studio is not answering. Is it still running?");
+    throw Object.assign(new Error("The studio is not answering."), { retry: true });
   });
   if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
-  throw Object.assign(new Error(detail), { status: response.status });
+  const unforeseen = { detail: response.statusText, retry: true };
+  const { detail, retry } = await response.json().catch(() => unforeseen);
+  throw Object.assign(new Error(detail), { status: response.status, retry });
 }
 
 export const api = async (path, body) => (await request(path, body)).json();

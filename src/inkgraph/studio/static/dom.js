@@ -17,12 +17,36 @@ function build(namespace, tag, attributes = {}, ...children) {
 
 /** Replace an element's children. Lists are flattened, and anything false is left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean).map(isolated));
   return element;
 }
 
-export const button = (text, onclick, kind) =>
-  h(kind ? `button.${kind}` : "button", { type: "button", onclick }, text);
+// A quoted label that runs from right to left would take its neighbours along.
+const RIGHT_TO_LEFT = /“([^”]*[\u0590-\u08ff\ufb1d-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}][^”]*)”/gu;
+const isolated = (child) =>
+  typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "“\u2068$1\u2069”") : child;
+
+/** A button that is busy, and deaf, until what `onclick` returns has settled. */
+export function button(text, onclick, kind) {
+  const element = h(kind ? `button.${kind}` : "button", { type: "button" }, text);
+  element.onclick = async (event) => {
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    try {
+      await onclick(event);
+    } finally {
+      element.ariaBusy = null;
+    }
+  };
+  return element;
+}
+
+// The second click of a double click would land on whatever the first put under the pointer.
+addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("button:not(.repeats)")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
 
 export const hint = (...words) => h("p.hint", {}, words);
 
@@ -31,6 +55,7 @@ export const labelInput = (name, placeholder = name) =>
     list: "labels",
     "aria-label": name,
     placeholder,
+    dir: "auto",
     maxlength: 200,
     required: true,
     autocomplete: "off",
@@ -61,5 +86,6 @@ export function picture(markup) {
 export const pointIn = (element, event) =>
   new DOMPoint(event.clientX, event.clientY).matrixTransform(element.getScreenCTM().inverse());
 
+export const naturally = new Intl.Collator(undefined, { numeric: true }).compare;
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const percent = (share) => `${Math.round(100 * share)}%`;

@@ -1,5 +1,5 @@
 // Files into the page and out of it.
-import { h } from "./dom.js";
+import { h, naturally } from "./dom.js";
 
 const MAX_BYTES = 50e6;
 const SYMBOL_FILE =
@@ -12,7 +12,7 @@ const wanted = (entries) =>
   entries
     .filter(({ path }) => !path.includes("/") || !STRAY.test(path))
     .map((it) => ({ ...it, foreign: it.path.includes("/") && !SYMBOL_FILE.test(it.path) }))
-    .sort((a, b) => a.foreign - b.foreign || a.path.localeCompare(b.path, "en", { numeric: true }));
+    .sort((a, b) => a.foreign - b.foreign || naturally(a.path, b.path));
 
 /** The entries of a drop or a paste, with folders opened. */
 export async function entriesOf(transfer) {
@@ -37,7 +37,9 @@ export function choose(attributes = {}) {
   const input = h("input", { type: "file", ...attributes });
   input.click();
   const entry = (file) => ({ file, path: file.webkitRelativePath || file.name });
-  return new Promise((done) => (input.onchange = () => done(wanted([...input.files].map(entry)))));
+  return new Promise((done) => {
+    input.onchange = input.oncancel = () => done(wanted([...input.files].map(entry)));
+  });
 }
 
 /** An entry as the API takes it. */

@@ -1,59 +1,101 @@
 // Making changes, and undoing this tab's own.
 import { api } from "./api.js";
-import { save } from "./model.js";
-import { showNotice, showProblem } from "./notices.js";
+import { adopt, model, onModel } from "./model.js";
+import { showNotice } from "./notices.js";
+import { forgetFailure, forgetRefusals, inTurn, showFailure } from "./saving.js";
 
-const stacks = { undo: [], redo: [] };
+const CONFLICT = 409;
 
-/** Change the model. `text` says what was done. */
-export async function change(text, path, body) {
-  const saved = await save(() => api(path, body));
-  record({ text, ticket: saved.ticket });
-  return saved;
+// A step is {text, ticket, path}, and posting its ticket to its path reverses it.
+let stacks = JSON.parse(sessionStorage.getItem("history")) ?? { undo: [], redo: [] };
+let last = null; // the newest change, while it waits
+let draft = null; // unsaved work that is newer than any change
+
+/**
+ * Post a change in its turn, and resolve once it is in the file. `text` says what was done.
+ * Options: `after(saved)` is called on success, even that of a second try; `undo` is the path that
+ * takes the ticket; `quiet` shows no notice.
+ */
+export function change(text, path, body, options) {
+  return changeBy(text, JSON.stringify([path, body]), () => api(path, body), options);
 }
 
-/** Remember a step: a `ticket` from the server, `undo` and `redo` functions, or both. */
-export function record(step) {
+/** A change that `send` makes, perhaps in several requests. The same `key` is the same change. */
+export function changeBy(text, key, send, { after, undo = "undo", quiet = false } = {}) {
+  if (last?.key === key) return last.turn;
+  draft = null;
+  forgetRefusals();
+  const again = () => changeBy(text, key, send, { after, undo, quiet });
+  const turn = inTurn(async () => {
+    const saved = await send().catch((error) => {
+      const verdict = error.status || !error.retry ? "Not saved" : "Perhaps not saved";
+      showFailure(key, `${verdict}: ${text}. ${error.message}`, error.retry && again);
+      throw Object.assign(error, { shown: true });
+    }).finally(() => {
+      if (last?.turn === turn) last = null;
+    });
+    forgetFailure(key);
+    if (saved.model) adopt(saved.model);
+    if (saved.added === 0) showNotice("The model has that already");
+    else if (saved.ticket) record({ text, ticket: saved.ticket, path: undo }, quiet);
+    after?.(saved);
+    return saved;
+  });
+  last = { key, turn };
+  return turn;
+}
+
+/** Remember a step. */
+export function record(step, quiet) {
   stacks.undo.push(step);
   stacks.redo.length = 0;
-  announce(step.text);
+  keepStacks();
+  if (!quiet) showNotice(step.text);
+}
+
+/** Ctrl+Z goes to `work` first, while it is in sight. Its `undo` and `redo` say if they did any. */
+export function beginDraft(work) {
+  draft = work;
 }
 
 async function travel(way, back, said) {
-  const step = stacks[way].pop();
+  const step = stacks[way].at(-1);
   if (!step) return;
+  let saved;
   try {
-    if (step.ticket) step.ticket = (await save(() => api("undo", { ticket: step.ticket }))).ticket;
+    if (step.ticket) saved = await api(step.path ?? "undo", { ticket: step.ticket });
   } catch (error) {
-    if (error.cause.status !== 409) stacks[way].push(step); // it may work on another try
-    enableButtons();
-    throw error;
+    if (error.status === CONFLICT && !error.retry) stacks[way].pop();
+    keepStacks();
+    throw new Error(`Not ${said.toLowerCase()}: ${step.text}. ${error.message}`);
   }
   step[way]?.();
-  stacks[back].push(step);
-  announce(`${said}: ${step.text}`);
+  stacks[back].push({ ...stacks[way].pop(), ticket: saved?.ticket });
+  keepStacks();
+  adopt(saved?.model, true);
+  showNotice(`${said}: ${step.text}`);
 }
 
-// A step may depend on the one before it, so quick presses wait their turn.
-let queue = Promise.resolve();
-const inTurn = (task) => () => (queue = queue.then(task).catch((e) => showProblem(e.message)));
-const undo = inTurn(() => travel("undo", "redo", "Undone"));
-const redo = inTurn(() => travel("redo", "undo", "Redone"));
+const moves = {
+  undo: () => inTurn(() => travel("undo", "redo", "Undone")),
+  redo: () => inTurn(() => travel("redo", "undo", "Redone")),
+};
 
-function announce(text) {
-  showNotice(text);
-  enableButtons();
+function keepStacks() {
+  sessionStorage.setItem("history", JSON.stringify(stacks));
+  for (const way in moves) document.getElementById(way).disabled = !stacks[way].length;
 }
 
-function enableButtons() {
-  for (const way in stacks) document.getElementById(way).disabled = !stacks[way].length;
-}
-
-document.getElementById("undo").onclick = undo;
-document.getElementById("redo").onclick = redo;
+onModel(() => {
+  if (stacks.run !== model.run) stacks = { run: model.run, undo: [], redo: [] };
+  keepStacks();
+});
+for (const way in moves) document.getElementById(way).onclick = moves[way];
 addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-  if (event.target.matches("input[list]") && event.target.value) return; // the field's own undo
+  if (event.target.matches("textarea, input:not([type=range])") && event.target.value) return;
   event.preventDefault();
-  event.shiftKey ? redo() : undo();
+  const way = event.shiftKey ? "redo" : "undo";
+  if (draft?.element.isConnected && draft[way]()) return;
+  if (!event.repeat) moves[way](); // a held key stops at the first stroke
 });

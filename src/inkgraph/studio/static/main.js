@@ -20,6 +20,7 @@ const views = {};
 let current;
 
 function route() {
+  if (!model.revision) return;
   const asked = location.hash.slice(1);
   const name = Object.hasOwn(makers, asked) ? asked : "teach";
   current = views[name] ??= makers[name]();
@@ -33,12 +34,13 @@ function route() {
 function receive(event, transfer) {
   if (!transfer.types.includes("Files")) return;
   event.preventDefault();
-  current.receive?.(transfer);
+  current?.receive?.(transfer);
 }
 
 addEventListener("unhandledrejection", (event) => {
-  showProblem(event.reason.message);
-  if (event.reason.name === "Error") event.preventDefault(); // a message for the user, not a bug
+  const { name, message, shown, retry, status } = event.reason;
+  if (!shown && (status || !retry)) showProblem(message); // silence has a banner of its own
+  if (name === "Error") event.preventDefault(); // a message for the user, not a bug
 });
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => receive(event, event.dataTransfer));
@@ -48,6 +50,7 @@ addEventListener("hashchange", route);
 onModel(() => {
   const options = model.classes.map(({ label }) => h("option", { value: label }));
   document.getElementById("labels").replaceChildren(...options);
+  for (const image of document.images) if (image.complete && !image.naturalWidth) image.src += "";
   current ? current.refresh() : route();
 });
 watchModel();

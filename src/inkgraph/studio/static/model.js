@@ -1,55 +1,70 @@
 // This tab's copy of the model's contents, kept in step with the file.
 import { api } from "./api.js";
+import { naturally } from "./dom.js";
+import { showNotice } from "./notices.js";
+import { inTurn, showFile, showTrouble } from "./saving.js";
 
 const POLL_MS = 1500;
 const listeners = [];
-const saved = document.getElementById("saved");
-let failure = false;
+let adoptions = 0;
+let lost = false; // while the server or the file cannot be had
 
-export const model = { revision: null, path: "", classes: [] };
+export const model = { revision: null, run: null, path: "", classes: [], deleted: [] };
 
+/** `listener` is called when the model changes, and when it can be had again. */
 export const onModel = (listener) => listeners.push(listener);
 
 export const examplesById = () =>
   new Map(model.classes.flatMap((c) => c.examples.map((e) => [e.id, { ...e, label: c.label }])));
 
-/** Send a change, and resolve once it is in the file. */
-export async function save(send) {
-  showState("Saving…");
-  try {
-    const result = await send();
-    failure = false;
-    adopt(result.model);
-    return result;
-  } catch (error) {
-    failure = true;
-    showState("Not saved", true);
-    throw new Error(`Not saved: ${error.message}`, { cause: error });
-  }
+/** Take the server's word for what the model holds. `news` refreshes the view in any case. */
+export function adopt(contents = model, news = false) {
+  news ||= lost || contents.revision !== model.revision || contents.run !== model.run;
+  [lost, adoptions] = [false, adoptions + 1];
+  Object.assign(model, contents);
+  model.classes.sort((a, b) => naturally(a.label, b.label));
+  showFile(model.path);
+  showTrouble(!model.on_disk && {
+    state: "File deleted",
+    advice: `${model.path} is gone. Your symbols are safe until the studio stops.`,
+    remedy: ["Save it again", restore],
+  });
+  if (news) for (const listener of listeners) listener();
 }
 
 /** Pick up what other tabs and programs do to the file. */
 export async function watchModel() {
+  const before = adoptions;
   try {
-    const known = model.revision;
-    const contents = (await api("revision")).revision === known ? model : await api("model");
-    if (contents !== model) failure = false;
-    if (!failure && model.revision === known) adopt(contents);
+    const state = await api("revision");
+    const same = state.revision === model.revision && state.run === model.run;
+    const contents = same ? state : await api("model");
+    if (adoptions === before) adopt(contents); // or a save has brought newer news
   } catch (error) {
-    showState(error.status ? "Cannot open the model" : "Not connected", true, error.message);
+    lost = true;
+    showTrouble(troubleOf(error));
   }
   setTimeout(watchModel, POLL_MS);
 }
 
-function adopt(contents) {
-  const changed = contents.revision !== model.revision;
-  Object.assign(model, contents);
-  showState(`Saved in ${model.path.split(/[\\/]/).pop()}`);
-  if (changed) for (const listener of listeners) listener();
+function troubleOf({ status, message }) {
+  if (!status) {
+    const advice = "Run “inkgraph studio” again as you did before, and this page will carry on.";
+    return { state: "Not connected", advice: `${message} ${advice}` };
+  }
+  const remedy = status === 409 && ["Restore the last good version", restore];
+  return { state: "Cannot open the model", advice: message, remedy };
 }
 
-function showState(text, bad = false, detail = model.path) {
-  if (saved.textContent !== text) saved.textContent = text;
-  saved.title = detail;
-  saved.classList.toggle("bad", bad);
+async function restore() {
+  const { model: contents, backup } = await inTurn(() => api("restore", {}));
+  adopt(contents);
+  showNotice(backup ? `Restored. The damaged file is kept as ${backup}` : "Restored");
+}
+
+/** Send a change, and resolve once it is in the file. */
+export async function save(send) {
+  const result = await inTurn(send);
+  adopt(result.model);
+  return result;
 }

@@ -16,7 +16,7 @@ export function showNotice(text) {
 
 export function showProblem(text) {
   fill(notice);
-  fill(problem, h("span", {}, text), button("Dismiss", () => fill(problem)));
+  fill(problem, h("div.problem", {}, h("span.grow", {}, text), button("Dismiss", () => fill(problem))));
 }
 
 /** Says that work is going on, if it takes long. */

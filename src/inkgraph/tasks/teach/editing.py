@@ -6,7 +6,7 @@ A change names the examples that it means, so it never touches work that its aut
 import hashlib
 import secrets
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from weakref import WeakKeyDictionary
 
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.errors import InkgraphError
+from inkgraph.ink.drawing import ink_digest
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.model.store import ModelStore
 from inkgraph.tasks.teach.labels import identity, label_named, with_examples
@@ -35,6 +36,14 @@ class Catalogue(NamedTuple):
     concepts: dict[str, Concept]
 
 
+class Deleted(NamedTuple):
+    """A class that undoing `ticket` brings back."""
+
+    label: Hashable
+    examples: int
+    ticket: str
+
+
 class _Change(NamedTuple):
     added: list[str]
     removed: list[tuple[int, Example]]  # each with the place that it had
@@ -45,16 +54,32 @@ class Editor:
 
     def __init__(self, store: ModelStore) -> None:
         self.store = store
+        self.run = secrets.token_hex(8)  # tickets are good for as long as this stays the same
         self._changes: OrderedDict[str, _Change] = OrderedDict()
+        self._renamed: dict[str, str] = {}
 
     def teach(self, examples: Sequence[Example], replacing: Iterable[str] = ()) -> str:
         """Add examples, whose labels are text, in place of any with the ids `replacing`."""
 
-        def edit(model: Recogniser) -> list[Example]:
-            added = [replace(e, label=label_named(model, str(e.label))) for e in examples]
-            return _without(model, replacing) + added
+        return self._save(lambda model: _without(model, replacing) + _labelled(model, examples))
 
-        return self._save(edit)
+    def add(self, examples: Sequence[Example], joining: str | None = None) -> tuple[str, int]:
+        """Teach those that the model does not hold yet, and count them.
+
+        The ticket also undoes the `add` that returned `joining`.
+        """
+
+        def edit(model: Recogniser) -> list[Example]:
+            held = set(map(identity, model.examples))
+            new = [e for e in _labelled(model, examples) if identity(e) not in held]
+            return [*model.examples, *new]
+
+        ticket = self._save(edit)
+        added = self._changes[ticket].added
+        count = len(added)
+        if joining and joining in self._changes and not self._changes[joining].removed:
+            added += self._changes.pop(joining).added
+        return ticket, count
 
     def remove(self, ids: Iterable[str]) -> str:
         return self.teach([], replacing=ids)
@@ -69,6 +94,47 @@ class Editor:
             return [replace(e, label=label, **changes) if e in moved else e for e in model.examples]
 
         return self._save(edit)
+
+    def rename(self, old: str, new: str) -> str:
+        """Move a whole class, with whatever anyone has added to it meanwhile."""
+
+        def edit(model: Recogniser) -> list[Example]:
+            if (moved := label_named(model, old)) not in model.labels:
+                raise ConflictError(f"“{old}” has since been renamed or deleted")
+            label = label_named(model, new)
+            return [replace(e, label=label) if e.label == moved else e for e in model.examples]
+
+        ticket = self._save(edit)
+        self._renamed[old] = str(label_named(self.store.read(), new))
+        return ticket
+
+    def present_name(self, name: str) -> str:
+        """What the class that someone last saw as `name` is called now."""
+        labels, seen = set(map(str, self.store.read().labels)), set()
+        while name not in labels and name in self._renamed and name not in seen:
+            seen.add(name)
+            name = self._renamed[name]
+        return name
+
+    def keep_only(self, id: str) -> str:
+        """Remove every other copy of this example's drawing, under any label."""
+
+        def edit(model: Recogniser) -> list[Example]:
+            (kept,) = _chosen(model, [id])
+            ink = ink_digest(kept.drawing)
+            return [e for e in model.examples if e is kept or ink_digest(e.drawing) != ink]
+
+        return self._save(edit)
+
+    def deleted(self) -> list[Deleted]:
+        """The classes that went with their last examples and have not come back, newest first."""
+        present, found = set(self.store.read().labels), {}
+        for ticket, (added, removed) in list(self._changes.items()):
+            counts = Counter(example.label for _, example in removed)
+            if not added and len(counts) == 1 and not present & counts.keys():
+                ((label, count),) = counts.items()
+                found[label] = Deleted(label, count, ticket)
+        return list(reversed(found.values()))
 
     def undo(self, ticket: str) -> str:
         """Reverse one change, and keep all that were made since. Undoing this is a redo."""
@@ -125,6 +191,10 @@ def catalogue(model: Recogniser) -> Catalogue:
         dict(zip(ids, model.examples, strict=True)),
         {concept_id(concept): concept for concept in model.concepts},
     )
+
+
+def _labelled(model: Recogniser, examples: Sequence[Example]) -> list[Example]:
+    return [replace(e, label=label_named(model, str(e.label))) for e in examples]
 
 
 def _chosen(model: Recogniser, ids: Iterable[str]) -> set[Example]:

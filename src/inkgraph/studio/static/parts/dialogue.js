@@ -75,15 +75,15 @@ export function dialoguePanel() {
   const steps = [1, 2].map((n) =>
     slider(`Person ${n} looks, nsteps`, { min: 1, max: 10, value: 1 }, redraw));
 
-  redraw();
-  return h("div.card.stack", {},
+  const element = h("div.card.stack", {},
     h("h2", {}, "Two people in dialogue"),
     hint("Each pulls what they hear towards their own ideas (the dots), and answers. ",
       "Click anywhere to start. Starts of one colour end in the same loop."),
     plane,
     h("p.key.hint", {}, h("span.person1", {}, "person 1"), h("span.person2", {}, "person 2")),
     outcome, k.element, steps.map(({ element }) => element),
-    h("div.row", {}, button("Meet another pair", meetOthers)));
+    h("div.row", {}, button("Meet another pair", meetOthers, "repeats")));
+  return { element, refresh: redraw };
 }
 
 function strips({ axis, borders, attractors }, index) {

@@ -1,6 +1,8 @@
 // A pad that holds one symbol: strokes from a mouse, finger, pen or keyboard, or an image.
+import { api } from "../api.js";
 import { button, fill, h, pointIn, svg } from "../dom.js";
 import { choose, encode } from "../files.js";
+import { beginDraft } from "../history.js";
 import { takePhoto } from "./camera.js";
 
 const SIDE = 400;
@@ -11,7 +13,9 @@ const KEYS = "Arrow keys move the pen. Space lowers and lifts it.";
 
 export class Pad {
   #strokes = [];
+  #undone = []; // strokes
   #upload = null;
+  #spent = false; // while what it holds is being saved
   #holder = null; // the pointer's id, or "keys", while the pen is down
   #report = null; // a timer, while there is ink that `onchange` has not heard of
   #nib = [SIDE / 2, SIDE / 2];
@@ -20,9 +24,13 @@ export class Pad {
   #cursor = svg("circle.nib", { r: 7, cx: SIDE / 2, cy: SIDE / 2 });
   #prompt = svg("text.prompt", { x: SIDE / 2, y: SIDE / 2 });
 
-  /** `onchange` is called as a stroke grows, as the pen lifts, and on any other change. */
-  constructor(onchange) {
+  /**
+   * `onchange` is called as a stroke grows, as the pen lifts, and on any other change.
+   * `onfiles` gets the entries that the user picks, if more than one can be used.
+   */
+  constructor(onchange, onfiles) {
     this.onchange = onchange;
+    const pick = async () => (onfiles ?? this.show).call(this, await choose({ multiple: onfiles && "" }));
     const keys = svg("text.keys", { x: SIDE / 2, y: SIDE - 14 }, KEYS);
     this.surface = svg("svg.pad", {
       viewBox: `0 0 ${SIDE} ${SIDE}`,
@@ -37,31 +45,72 @@ export class Pad {
     }, this.#prompt, this.#image, this.#ink, this.#cursor, keys);
     this.element = h("div.stack", {}, this.surface, h("div.row.tools", {},
       button("Clear", () => this.clear(), "quiet"),
-      button("Undo stroke", () => this.#set(this.#strokes.slice(0, -1)), "quiet"),
-      button("Image…", async () => this.show(await choose()), "quiet"),
+      button("Undo stroke", () => this.undo(), "quiet.repeats"),
+      button("Image…", pick, "quiet"),
       button("Camera", async () => this.show(await takePhoto()), "quiet")));
     this.#paint();
   }
 
   /** The symbol as the API takes it, or null. */
   get symbol() {
+    if (this.#spent) return null;
     return this.#upload ?? (this.#strokes.length ? { strokes: this.#strokes } : null);
+  }
+
+  get isDrawing() {
+    return this.#holder !== null;
+  }
+
+  get isSaving() {
+    return this.#spent;
   }
 
   clear() {
     this.#set([]);
   }
 
-  /** Hold the first of some file entries. */
-  async show([entry]) {
-    if (entry) this.#set([], await encode(entry), entry.file);
+  undo() {
+    if (this.#spent || !this.#strokes.length) return false;
+    this.#set(this.#strokes.slice(0, -1), [...this.#undone, this.#strokes.at(-1)]);
+    return true;
   }
 
-  #set(strokes, upload = null, file = null) {
-    [this.#strokes, this.#upload, this.#holder] = [strokes, upload, null];
-    URL.revokeObjectURL(this.#image.href.baseVal);
-    if (file) this.#image.setAttribute("href", URL.createObjectURL(file));
-    else this.#image.removeAttribute("href");
+  redo() {
+    if (!this.#undone.length) return false;
+    this.#set([...this.#strokes, this.#undone.at(-1)], this.#undone.slice(0, -1));
+    return true;
+  }
+
+  /** Hold one file entry. The server draws it, since a browser cannot show every format. */
+  async show([entry, ...others]) {
+    if (others.length) throw new Error("The pad holds one symbol. Drop one file at a time.");
+    if (!entry) return;
+    const upload = await encode(entry);
+    const { picture } = await api("preview", upload);
+    this.#image.setAttribute("href", picture);
+    this.#set([], [], upload);
+  }
+
+  /**
+   * Give the symbol to `save(symbol, done)`. Until `done` it fades, and a new stroke starts another.
+   * If `save` fails, it is back.
+   */
+  async spend(save) {
+    const [symbol, strokes] = [this.symbol, this.#strokes];
+    const ifStillHere = (action) => this.#strokes === strokes && action();
+    [this.#spent, this.#holder] = [true, null];
+    this.#paint();
+    try {
+      await save(symbol, () => ifStillHere(() => this.clear()));
+    } finally {
+      ifStillHere(() => this.#set(strokes, [], this.#upload));
+    }
+  }
+
+  #set(strokes, undone = [], upload = null, holder = null) {
+    [this.#strokes, this.#undone, this.#upload] = [strokes, undone, upload];
+    [this.#holder, this.#spent] = [holder, false];
+    if (!upload) this.#image.removeAttribute("href");
     this.#paint();
     this.#tell();
   }
@@ -84,7 +133,7 @@ export class Pad {
 
   #type(event) {
     if (event.key === " ") {
-      if (this.#holder) this.#lift();
+      if (this.isDrawing) this.#lift();
       else this.#lower("keys", this.#nib);
     } else if (event.key in ARROWS) {
       const moved = this.#nib.map((at, axis) => at + KEY_STEP * ARROWS[event.key][axis]);
@@ -97,8 +146,9 @@ export class Pad {
   }
 
   #lower(holder, point) {
-    this.#set([...this.#strokes, [point]]);
-    this.#holder = holder;
+    if (this.#upload && !this.#spent) return; // a touch must not cost a photo
+    this.#set([...(this.#spent ? [] : this.#strokes), [point]], [], null, holder);
+    beginDraft(this);
   }
 
   #extend(point) {
@@ -108,8 +158,9 @@ export class Pad {
   }
 
   #lift() {
+    if (!this.isDrawing) return;
     this.#holder = null;
-    if (this.#report) this.#tell();
+    this.#tell();
   }
 
   #place(event) {
@@ -120,6 +171,8 @@ export class Pad {
   #paint() {
     const lines = this.#strokes.map((points) => `M${points[0]}L${points.join(" ")}`);
     this.#ink.setAttribute("d", lines.join(""));
-    fill(this.#prompt, this.#upload?.name.slice(-30) ?? (!lines.length && "Draw here"));
+    this.surface.classList.toggle("spent", this.#spent);
+    this.surface.classList.toggle("photo", Boolean(this.#upload));
+    fill(this.#prompt, !this.#upload && !lines.length && "Draw here");
   }
 }

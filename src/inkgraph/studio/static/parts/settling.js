@@ -39,7 +39,7 @@ export function settlingPanel() {
     hint("What you draw here gets damaged. ",
       "The model then redraws what it sees, until it rests on a concept."),
     pad.element, film, noise.element, erased.element,
-    h("div.row", {}, button("Damage it another way", damageAgain)));
+    h("div.row", {}, button("Damage it another way", damageAgain, "repeats")));
   return { element, refresh: settle, receive: async (files) => pad.show(await entriesOf(files)) };
 }
 

@@ -5,10 +5,11 @@ import { dialoguePanel } from "../parts/dialogue.js";
 import { settlingPanel } from "../parts/settling.js";
 
 export function perceiveView() {
-  const settling = settlingPanel();
+  const [dialogue, settling] = [dialoguePanel(), settlingPanel()];
   const advice = "To perceive is to look again at what you saw, until it stops changing.";
   const element = h("section", {},
     heading("Watch perception settle", advice),
-    h("div.halves", {}, dialoguePanel(), settling.element));
-  return { ...settling, element };
+    h("div.halves", {}, dialogue.element, settling.element));
+  const refresh = () => Promise.all([dialogue.refresh(), settling.refresh()]);
+  return { element, refresh, receive: settling.receive };
 }

@@ -13,7 +13,6 @@ export function teachView() {
   const name = labelInput("Name", "Name this symbol");
   const [guess, classes] = [h("p.guess", { role: "status" }), h("div.classes")];
   let cards = new Map();
-  let saving = false;
 
   const recognise = coalesced(async () => {
     if (!pad.symbol || !model.classes.length) return fill(guess);
@@ -21,13 +20,24 @@ export function teachView() {
   });
   const pad = new Pad(recognise);
 
-  async function teach(label) {
+  /** `lesson(symbol)` is the request. A second press while it is saved does nothing. */
+  function teach(label, lesson) {
+    if (pad.isSaving) return;
     if (!pad.symbol) throw new Error("Draw a symbol on the pad first.");
-    if (saving) return;
-    saving = true;
-    const [sent, lesson] = [JSON.stringify(pad.symbol), { examples: [{ label, ...pad.symbol }] }];
-    await change(`Taught “${label}”`, "teach", lesson).finally(() => (saving = false));
-    if (JSON.stringify(pad.symbol) === sent) pad.clear(); // or it holds newer ink
+    return pad.spend((symbol, after) => change(`Taught “${label}”`, "add", lesson(symbol), { after }));
+  }
+
+  const addTo = async (into) => teach(into, (symbol) => ({ into, examples: [symbol] }));
+
+  async function teachByName() {
+    const label = name.value;
+    const saving = teach(label, (symbol) => ({ examples: [{ label, ...symbol }] }));
+    if (!saving) return;
+    name.value = "";
+    await saving.catch((error) => {
+      name.value ||= label;
+      throw error;
+    });
   }
 
   async function receive(transfer) {
@@ -41,7 +51,7 @@ export function teachView() {
   function refresh() {
     cards = new Map(model.classes.map((item) => {
       const key = JSON.stringify(item);
-      return [key, cards.get(key) ?? classCard(item, () => teach(item.label))];
+      return [key, cards.get(key) ?? classCard(item, () => addTo(item.label))];
     }));
     const wanted = cards.size ? [...cards.values()] : [welcome()];
     for (const card of [...classes.children]) if (!wanted.includes(card)) card.remove();
@@ -57,8 +67,7 @@ export function teachView() {
     h("div.columns", {},
       h("div.stack.side", {},
         pad.element,
-        form(() => teach(name.value).then(() => (name.value = "")),
-          name, h("button.primary", {}, "Teach")),
+        form(teachByName, name, h("button.primary", {}, "Teach")),
         guess,
         hint("You can also drop or paste ", chooser("images", { multiple: true }), ", or ",
           chooser("a folder", { webkitdirectory: true }), " with a subfolder for each symbol.")),

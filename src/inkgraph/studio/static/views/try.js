@@ -70,14 +70,13 @@ export function tryView() {
       h("span.action", {}, "Teach as this"));
 
   async function correct(label) {
-    [corrections.disabled, taughtAt] = [true, null];
-    try {
-      await change(`Taught “${label}”`, "teach", { examples: [{ label, ...pad.symbol }] });
-      [other.value, taughtAt] = ["", model.revision];
-    } catch (error) {
-      corrections.disabled = false;
-      throw error;
-    }
+    const symbol = pad.symbol;
+    const after = () => {
+      if (JSON.stringify(pad.symbol) !== JSON.stringify(symbol)) return;
+      [other.value, taughtAt, corrections.disabled] = ["", model.revision, true];
+      update();
+    };
+    await change(`Taught “${label}”`, "add", { examples: [{ label, ...symbol }] }, { after });
   }
 
   function ask(label) {

@@ -36,10 +36,13 @@ class Patches(NamedTuple):
         return warp(self.pixels, affines, (SIDE, SIDE))
 
 
-def to_patches(inks: Inks) -> Patches:
+def to_patches(inks: Inks, window: float | None = None) -> Patches:
+    """With a `window`, each shows that many pixels a side about its centre, as they are."""
     count = len(inks.starts)
     patches = Patches(np.empty((count, SIDE, SIDE), np.uint8), np.empty((count, 5), np.float32))
     _measure(*inks, patches.moments)
+    if window:
+        patches.moments[:, _COVARIANCE] = np.eye(2) * (window / 2 / REACH) ** 2
     steps = _steps(patches.moments[:, _COVARIANCE])
     _frame(
         *inks, patches.moments, steps, new_table(1, SIDE**2), patches.pixels.reshape(-1, SIDE**2)

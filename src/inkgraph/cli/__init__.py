@@ -8,7 +8,7 @@ import warnings
 
 import typer
 
-from inkgraph.cli import audit, conn, find, inspect, pages, paper, studio, teach, use
+from inkgraph.cli import ask, audit, conn, find, inspect, pages, paper, studio, teach, use
 from inkgraph.cli.output import say
 from inkgraph.errors import InkgraphError
 
@@ -25,6 +25,7 @@ app.command()(pages.read)
 app.command()(pages.group)
 app.command()(find.find)
 app.command()(find.search)
+app.command()(ask.ask)
 app.command()(audit.audit)
 app.command()(paper.reproduce)
 app.command()(studio.studio)

@@ -1,10 +1,11 @@
 """`inkgraph demo` and `inkgraph learn`."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from inkgraph.cli import options
 from inkgraph.cli.output import say, track
@@ -13,6 +14,7 @@ from inkgraph.files import unused_name
 
 if TYPE_CHECKING:
     from inkgraph.concept.concept import Example
+    from inkgraph.ink.page import Direction
 
 
 def demo(
@@ -36,8 +38,9 @@ def demo(
 
 
 def learn(
+    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
     sources: Annotated[
-        list[Path],
+        list[Path] | None,
         Argument(
             metavar="SOURCE...",
             help="A folder with a subfolder for each label, or of lines with NAME.gt.txt; a PAGE "
@@ -45,9 +48,17 @@ def learn(
             "and labels; a labelled .ndjson or .inkml file; or one sheet with "
             "--transcript or --rows.",
         ),
-    ],
-    output: Annotated[Path, Option("--output", "-o", metavar="MODEL", help="The file to write.")],
+    ] = None,
     add: Annotated[bool, Option("--add", help="Add to MODEL instead of replacing it.")] = False,
+    unlabelled: Annotated[
+        list[Path] | None,
+        Option(
+            metavar="PATH", help="More symbols, lines or pages of this writing, with no labels."
+        ),
+    ] = None,
+    forget_inferred: Annotated[
+        bool, Option("--forget-inferred", help="With --add: drop what came from unlabelled ones.")
+    ] = False,
     transcript: Annotated[
         Path | None, Option(metavar="FILE", help="The sheet's text, with a line for each row.")
     ] = None,
@@ -66,37 +77,59 @@ def learn(
     """Learn symbols from examples. An old MODEL that holds others is kept as a backup."""
     from inkgraph.model.recogniser import Recogniser
     from inkgraph.model.store import ModelStore
-    from inkgraph.tasks.teach.learn import extended, read_sources, replace_model, studied
+    from inkgraph.tasks.teach.learn import (
+        extended,
+        read_sources,
+        read_unlabelled,
+        replace_model,
+        studied,
+        with_unlabelled,
+    )
 
-    def configured(model: Recogniser) -> Recogniser:
-        given: dict[str, Any] = {
-            "method": method and method.value,
-            "rotate": rotate,
-            "mirror": mirror,
-        }
-        changes = {name: value for name, value in given.items() if value is not None}
-        return model.with_settings(model.settings._replace(**changes))
-
-    say(f"Reading {', '.join(map(str, sources))}")
+    if not sources and not (add and output.exists() and (unlabelled or forget_inferred)):
+        raise BadParameter(
+            "give labelled examples, or --add to a model with --unlabelled or --forget-inferred",
+            param_hint="SOURCE",
+        )
+    sources = sources or []
+    way: Direction | None = direction.value if direction else None
+    given: dict[str, Any] = {"method": method and method.value, "rotate": rotate, "mirror": mirror}
+    changes = {name: value for name, value in given.items() if value is not None}
+    held = ModelStore(output).read() if add else Recogniser()
+    if sources:
+        say(f"Reading {', '.join(map(str, sources))}")
     if transcript is None and rows is None:
-        held = ModelStore(output).read() if add else Recogniser()
-        examples = read_sources(
-            sources, direction.value if direction else None, held, _aligning, jobs
-        )
+        examples = read_sources(sources, way, held, _aligning, jobs)
     else:
-        examples = _sheet_examples(
-            sources, transcript, rows, direction or options.DirectionName.LTR, output
-        )
+        examples = _sheet_examples(sources, transcript, rows, way or "ltr", output)
+
+    @cache
+    def taught(old: Recogniser) -> Recogniser:
+        old = old.taught if forget_inferred else old
+        old = old.with_settings(old.settings._replace(**changes))
+        return extended(old, examples) if add else old.with_examples(examples)
+
+    more = []
+    if unlabelled:
+        more = read_unlabelled(unlabelled, taught(held.taught), way, _reading, jobs)
+
+    def learned(old: Recogniser) -> Recogniser:
+        return studied(with_unlabelled(taught(old), more, jobs))
+
     if add:
         if not output.exists():
             say(f"There is no {output} to add to, so it is a new model.")
-        model = ModelStore(output).update(lambda old: studied(extended(configured(old), examples)))
-    elif backup := replace_model(
-        output, model := studied(configured(Recogniser()).with_examples(examples))
-    ):
+        model = ModelStore(output).update(learned)
+    elif backup := replace_model(output, model := learned(held)):
         say(f"What {output} held is kept as {backup}. To add to a model, use --add.")
-    sizes = len(model.labels), len(model.concepts), len(model.examples)
+    sizes = len(model.labels), len(model.taught.concepts), len(model.taught.examples)
     print("Learned {} labels, as {} concepts, from {} examples.".format(*sizes))
+    if inferred := len(model.examples) - len(model.taught.examples):
+        print(f"Inferred the labels of {inferred:,} more symbols.")
+
+
+def _reading(files: Sequence[Path]) -> Iterable[Path]:
+    return track(files, "Reading the unlabelled")
 
 
 def _aligning(rounds: Sequence[int]) -> Iterable[int]:
@@ -107,20 +140,20 @@ def _sheet_examples(
     sheets: list[Path],
     transcript: Path | None,
     rows: str | None,
-    direction: options.DirectionName,
+    direction: "Direction",
     output: Path,
 ) -> list["Example"]:
     from inkgraph.model.recogniser import to_examples
     from inkgraph.tasks.pages.sheet import SheetError, read_sheet
     from inkgraph.tasks.teach.label_files import read_text
 
-    if len(sheets) > 1:
+    if len(sheets) != 1:
         raise InkgraphError("teach one sheet at a time, and use --add for the next")
     text = None if transcript is None else read_text(transcript)
     labels = None if rows is None else rows.split()
     try:
         return to_examples(
-            *read_sheet(sheets[0], text, rows=labels, direction=direction.value, track=_aligning)
+            *read_sheet(sheets[0], text, rows=labels, direction=direction, track=_aligning)
         )
     except SheetError as error:
         error.picture.save(shown := unused_name(output.with_suffix(".png"), "found"))

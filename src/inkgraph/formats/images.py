@@ -39,11 +39,15 @@ def read_frames(path: str | os.PathLike[str]) -> Iterator[np.ndarray]:
     return (read() for read in page_readers(path))
 
 
-def page_readers(path: str | os.PathLike[str]) -> Generator[Callable[[], np.ndarray], None, None]:
+def page_readers(
+    path: str | os.PathLike[str], finish: Callable[[Image.Image], np.ndarray] | None = None
+) -> Generator[Callable[[], np.ndarray], None, None]:
     """For each page, a function that reads it, and that holds good until the next is taken.
 
     So a page can be skipped at no cost, and one that is damaged need not stop the others.
+    `finish` turns a page into pixels, by default grey ones.
     """
+    finish = finish or grey_of_image
     with ExitStack() as opened:
         with _decoding():
             # Given a path, Pillow before 13.1 maps a turned TIFF into memory with the wrong shape.
@@ -52,17 +56,17 @@ def page_readers(path: str | os.PathLike[str]) -> Generator[Callable[[], np.ndar
         if (suffix := suffix_of(os.fspath(path))) == ".svg":
             from inkgraph.formats.svg import read_svg  # these are slow to import
 
-            yield lambda: grey_of_image(read_svg(Path(path)))
+            yield lambda: finish(read_svg(Path(path)))
         elif suffix == ".pdf" or head.startswith(b"%PDF"):
             from inkgraph.formats.pdf import pdf_pages
 
             for draw in pdf_pages(file, MAX_PIXELS):
-                yield lambda: grey_of_image(draw())  # noqa: B023
+                yield lambda: finish(draw())  # noqa: B023
         else:
             with _decoding():
                 image = opened.enter_context(_open(file, head))
             for _ in _tiff_pages(image) if image.format == "TIFF" else [0]:
-                yield partial(grey_of_image, image)
+                yield partial(finish, image)
 
 
 def _open(file: BinaryIO, head: bytes) -> Image.Image:

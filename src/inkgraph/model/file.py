@@ -97,9 +97,14 @@ class _File(_Header, forbid_unknown_fields=True):
 
 def write_model(model: Recogniser, path: str | os.PathLike[str]) -> None:
     """Save atomically."""
-    if model.hand:
-        model.hand.looks  # noqa: B018 (learned now, so that no reader of the file has to)
+    study_hand(model)
     write_atomically(path, encode_model(model))
+
+
+def study_hand(model: Recogniser) -> None:
+    """Learn the looks of its lines now, so that no reader of its file has to."""
+    if model.hand:
+        model.hand.looks  # noqa: B018
 
 
 def read_model(path: str | os.PathLike[str]) -> Recogniser:

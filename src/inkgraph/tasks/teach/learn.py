@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,9 +12,10 @@ from inkgraph.errors import InkgraphError
 from inkgraph.formats.boxes import holds_boxes
 from inkgraph.formats.folders import labelled_files, symbol_files
 from inkgraph.formats.layouts import layout_files
-from inkgraph.ink.drawing import Drawing, read_drawings
+from inkgraph.ink.drawing import Drawing, ink_digest, read_drawings
 from inkgraph.kernels import map_threads
-from inkgraph.model.recogniser import Recogniser, to_examples
+from inkgraph.model.file import study_hand
+from inkgraph.model.recogniser import MOST_UNLABELLED, Recogniser, to_examples, to_unlabelled
 from inkgraph.model.store import ModelStore
 from inkgraph.tasks.pages.scale import on_scale_of
 from inkgraph.tasks.teach.label_files import TABLE_SUFFIXES, listed_files
@@ -78,10 +79,36 @@ def read_sources(
     return examples
 
 
+def read_unlabelled(
+    paths: Sequence[Path],
+    model: Recogniser,
+    direction: "Direction | None",
+    track: Callable[[Sequence[Path]], Iterable[Path]],
+    n_jobs: int | None = None,
+) -> list[Drawing]:
+    """The symbols in files. What `model` does not know on a page is often badly cut, and goes."""
+    from inkgraph.tasks.unlabelled import find_symbols  # imports OpenCV
+
+    found = find_symbols(paths, model, MOST_UNLABELLED, direction, track, n_jobs)
+    return [symbol.drawing for symbol in found if symbol.known]
+
+
+def with_unlabelled(
+    model: Recogniser, drawings: Sequence[Drawing], n_jobs: int | None = None
+) -> Recogniser:
+    """The model with these too among the symbols that it labels itself. No ink counts twice."""
+    if not drawings:
+        return model
+    earlier = [example.drawing for example in model.examples if example.inferred]
+    unique = {ink_digest(drawing): drawing for drawing in (*earlier, *drawings)}
+    for example in model.taught.examples:
+        unique.pop(ink_digest(example.drawing), None)
+    return model.with_examples([*model.taught.examples, *to_unlabelled([*unique.values()], n_jobs)])
+
+
 def studied(model: Recogniser) -> Recogniser:
     """The model, once it has learned from its lines and drawings, so that its file holds that."""
-    if model.hand:
-        model.hand.looks  # noqa: B018
+    study_hand(model)
     if any(example.drawing.boxed for example in model.examples):
         from inkgraph.finding.finder import MOST_CLASSES, Finder
 
@@ -94,11 +121,13 @@ def extended(model: Recogniser, examples: Sequence[Example]) -> Recogniser:
     """The model with those of the examples that it does not hold yet."""
     if model.labels and not isinstance(model.labels[0], str):
         examples = [replace(e, label=label_named(model, str(e.label))) for e in examples]
-    held = set(map(identity, model.examples))
+    held = set(map(identity, model.taught.examples))
     new = [
         example for example in examples if example.drawing.place or identity(example) not in held
     ]
-    return with_examples(model, [*model.examples, *on_scale_of(model, new)])
+    answered = {ink_digest(example.drawing) for example in new}
+    kept = [e for e in model.examples if not (e.inferred and ink_digest(e.drawing) in answered)]
+    return with_examples(model, [*kept, *on_scale_of(model.taught, new)])
 
 
 def replace_model(path: Path, model: Recogniser) -> Path | None:
@@ -149,4 +178,6 @@ def _own_label(drawing: Drawing) -> str:
 
 
 def _contents(model: Recogniser) -> set[object]:
-    return {(identity(example), example.style) for example in model.examples}
+    """What a person taught."""
+    examples = {(identity(example), example.style) for example in model.taught.examples}
+    return {*examples, *(rejection.id for rejection in model.rejections)}

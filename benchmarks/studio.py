@@ -23,17 +23,19 @@ from inkgraph.tasks.teach.sample import handwrite
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from studio_rig import Studio, chromium, draw
 
-CLASSES, SHOTS, ANSWERS, LESSONS, CLIENTS = 50, 5, 60, 30, 8
+CLASSES, SHOTS, ANSWERS, LESSONS, CLIENTS = 50, 5, 100, 30, 8
+PAUSE_MS = 200  # the stopwatch has the browser to itself
 
 # The clock stops when the browser has rendered the frame with the last change to the results.
 STOPWATCH = """() => {
-    addEventListener("pointermove", (event) => event.buttons && (window.moved = event.timeStamp));
     addEventListener("pointerup", (event) => (window.lifted = event.timeStamp));
     const rendered = new MessageChannel();
-    rendered.port1.onmessage = () => (window.ended = performance.now());
+    const parts = { ended: ".verdict, .classes", explained: ".decided" };
+    rendered.port1.onmessage = ({ data }) => (window[data] = performance.now());
     new MutationObserver((changes) => {
-        if (changes.some(({ target }) => target.matches(".verdict, .classes"))) {
-            requestAnimationFrame(() => rendered.port2.postMessage(0));
+        for (const [moment, selector] of Object.entries(parts)) {
+            if (!changes.some(({ target }) => target.matches(selector))) continue;
+            requestAnimationFrame(() => rendered.port2.postMessage(moment));
         }
     }).observe(document.body, { childList: true, subtree: true });
 }"""
@@ -47,19 +49,18 @@ def invent_symbol(rng):
 
 
 def time_in_browser(page, drawings, finish=None):
-    """For each drawing: ms to the result from the pointer's lifting, and from its last move."""
+    """For each drawing: ms from the pointer's lifting to the result, and to any reasons."""
     times = []
     for strokes in drawings:
         page.get_by_role("button", name="Clear").click()
         draw(page, strokes)
         if finish:
-            page.wait_for_timeout(100)
+            page.wait_for_timeout(PAUSE_MS)
             finish()
-        page.wait_for_timeout(250)
-        times.append(page.evaluate("[ended - lifted, ended - moved]"))
-    lifted, moved = np.transpose(times[1:])  # the first warms the page up
-    assert moved.min() > 0, "a result had not arrived"
-    return lifted.clip(0), moved  # a live answer can be there before the pen lifts
+        page.wait_for_timeout(PAUSE_MS)
+        page.wait_for_function("() => window.ended > lifted && !document.querySelector('.stale')")
+        times.append(page.evaluate("[ended - lifted, explained - lifted]"))
+    return np.transpose(times[1:])  # the first warms the page up
 
 
 def timed(function, items):
@@ -95,9 +96,9 @@ def measure_page(url, drawings):
         page = browser.new_page(viewport={"width": 1280, "height": 860})
         page.goto(f"{url}#try")
         page.evaluate(STOPWATCH)
-        lifted, moved = time_in_browser(page, drawings)
-        report("Pen-up to the answer and its pictures", lifted)
-        report("The same, from the pen's last move", moved)
+        answered, explained = time_in_browser(page, drawings)
+        report("Pen-up to the answer", answered)
+        report("Pen-up to the reasons and their pictures", explained)
         page.get_by_role("link", name="Teach").click()
         cards = (page.locator(".add").nth(i) for i in range(CLASSES))
         clicked, _ = time_in_browser(page, drawings[: LESSONS + 1], lambda: next(cards).click())

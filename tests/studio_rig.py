@@ -12,6 +12,7 @@ from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from inkgraph.model.file import read_model
+from inkgraph.model.recogniser import Recogniser
 from inkgraph.model.store import ModelStore
 from inkgraph.tasks.teach.sample import ALPHABET, handwrite
 
@@ -141,7 +142,7 @@ def drop(target, files):
 
 def hold(server, examples):
     """Make these the examples of the server's model, as another program would."""
-    ModelStore(server.model).update(lambda model: model.with_examples(examples))
+    ModelStore(server.model).update(lambda _: Recogniser().with_examples(examples))
 
 
 @contextmanager
@@ -151,3 +152,18 @@ def held(page, path):
     page.route(f"**/api/{path}", lambda route: waiting.append(route))
     yield waiting
     page.unroute(f"**/api/{path}")  # which lets them go
+
+
+def touch(page, target, *points):
+    """Move a finger through points, given as shares of the target's width and height."""
+    box, session = target.bounding_box(), page.context.new_cdp_session(page)
+    spots = [
+        [{"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]}] for x, y in points
+    ]
+    kinds = ["touchStart", *["touchMove"] * (len(points) - 1), "touchEnd"]
+    for kind, spot in zip(kinds, [*spots, []], strict=True):
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": spot})
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

@@ -89,7 +89,7 @@ def test_an_output_replaces_only_an_untouched_output_of_its_kind(run, model, sym
 
 def test_show_draws_each_concept_with_its_counts(run, model, tmp_path):
     out = run("show", model)[1]
-    assert "contour_type: closed" in out
+    assert "contour: closed" in out
     assert out.splitlines()[-3].split() == ["plus/1", "3", "9", "8", "1.778", "1", "3", "0", "1"]
     run("show", model, "-o", tmp_path / "concepts.html")
     assert "3 of 3" in (tmp_path / "concepts.html").read_text("utf-8")

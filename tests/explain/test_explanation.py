@@ -80,7 +80,7 @@ def test_the_edges_point_at_the_stroke_that_tells_two_classes_apart():
     why = model.explain(drawn.draw([*drawn.RING, tail], 50))
     strongest = why.in_pixels(why.edges[why.edges[:, 2].argmax(), :2])
     assert np.allclose(strongest, (82, 82), atol=14)
-    assert "The edges favour “Q”, most of all at the bottom right" in str(why)
+    assert "decided against “O”: a different outline at the bottom right" in str(why)
     assert why.runner_up.edits[0].note == "unlike edges at the bottom right"
     assert not any(edit.kind == "edges" for edit in why.edits)
     assert "What the edges favour" in why.to_html()

@@ -123,3 +123,34 @@ def test_eight_clients_get_the_answers_of_one_and_lose_no_change(server):
             assert list(pool.map(ask, range(8))) == [ask(0)] * 8
             list(pool.map(lambda label: teach(client, **{label: drawn.ELL}), "ABCDEFGH"))
     assert set("ABCDEFGH") < set(inkgraph.load(server.model).classes_)
+
+
+def test_keeping_one_copy_twice_keeps_one_and_never_none(client):
+    for label in ("ell", "ell", "corner"):
+        classes = teach(client, **{label: drawn.ELL})["model"]["classes"]
+    ids = [example["id"] for class_ in classes for example in class_["examples"]]
+    for _ in range(2):
+        (class_,) = post(client, "keep", ids=ids, kept=ids[-1])["model"]["classes"]
+    assert (class_["label"], len(class_["examples"])) == ("ell", 1)
+    assert client.post("/api/keep", json={"ids": ids, "kept": ids[0]}).status_code == 409
+
+
+def test_the_sample_is_added_once(client):
+    assert post(client, "sample")["model"] == post(client, "sample")["model"]
+
+
+def test_a_preview_stands_for_its_file(client):
+    file = {"name": "a.tif", "file": encoded(drawn.draw(drawn.ELL, 300), form="TIFF")}
+    (preview,) = post(client, "preview", **file)
+    assert post(client, "add", into="ell", examples=[file])["added"] == 1
+    assert post(client, "add", into="ell", examples=[preview["symbol"]])["held"] == 1
+
+
+def test_differences_add_up_and_the_one_that_decided_leads(client):
+    teach(client, O=drawn.RING, Q=[*drawn.RING, [(70, 70), (99, 99)]])
+    why = post(client, "explain", strokes=drawn.RING)
+    case = why["runner_up"]
+    assert sum(each["cost"] for each in case["differences"]) == pytest.approx(case["cost"], 1e-4)
+    assert why["sentences"][1] == why["decided"]
+    assert "against “Q”" in why["decided"] and "at the bottom right" in why["decided"]
+    assert "Lower is better" in why["sentences"][2]

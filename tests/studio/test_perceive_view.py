@@ -1,7 +1,14 @@
 """Perceive, in a real browser."""
 
+import numpy as np
 from playwright.sync_api import expect
-from studio_rig import load_sample, visit, write
+from studio_rig import (
+    draw,
+    load_sample,
+    press,
+    visit,
+    write,
+)
 
 
 def test_perceive(page):
@@ -12,3 +19,7 @@ def test_perceive(page):
     write(page, "house")
     expect(page.locator(".outcome")).to_contain_text("settle into a loop")
     expect(page.locator(".settling")).to_contain_text("It settles into “house”")
+    expect(page.locator(".settling .unknown")).to_have_count(0)
+    press(page, "Clear")
+    draw(page, [np.random.default_rng(1).uniform(-1, 1, (16, 2))])
+    expect(page.locator(".settling .unknown")).to_contain_text("unlike anything")

@@ -11,13 +11,22 @@ from inkgraph.graph import svg
 from inkgraph.graph.graph import Graph
 
 ROWS = 8
+_PLAIN = {
+    "endpoint_count": "loose ends",
+    "corner_count": "corners",
+    "intersection_count": "junctions",
+    "component_count": "separate parts",
+    "loop_count": "loops",
+    "contour_type": "contour",
+}
 _BRAILLE_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 
 
 def concept_lines(concept: Concept) -> list[str]:
     """The concept's picture, beside its name and the ranges of its whole-graph attributes."""
     ranges = [
-        f"{name}: {attribute_text(value)}" for name, value in concept.summary.attributes.items()
+        f"{_PLAIN.get(name, name)}: {attribute_text(value)}"
+        for name, value in concept.summary.attributes.items()
     ]
     words = [
         f"{concept.name}, from {len(concept.examples)} example(s)",

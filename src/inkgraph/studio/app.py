@@ -10,7 +10,7 @@ from fastapi.staticfiles import StaticFiles
 
 from inkgraph.errors import InkgraphError, ModelFileError
 from inkgraph.model.store import ModelStore
-from inkgraph.studio.api import check, model, pages, perceive, recognise, teach
+from inkgraph.studio.api import check, drawings, model, pages, perceive, recognise, teach
 from inkgraph.studio.api.common import Problem, printable
 from inkgraph.studio.guard import Access, Guard
 from inkgraph.tasks.teach.editing import ConflictError, Editor
@@ -20,7 +20,7 @@ def create_app(store: ModelStore, access: Access) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(title="inkgraph studio", version="1", docs_url=None, redoc_url=None)
     app.state.editor, app.state.pages = Editor(store), OrderedDict()
-    for part in (recognise, model, teach, pages, check, perceive):
+    for part in (recognise, model, teach, pages, drawings, check, perceive):
         app.include_router(part.router, prefix="/api", responses={"4XX": {"model": Problem}})
     for kind in (InkgraphError, OSError, RequestValidationError):
         app.add_exception_handler(kind, _report)

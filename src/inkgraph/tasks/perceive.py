@@ -23,6 +23,7 @@ class Settling(NamedTuple):
     frames: list[np.ndarray]
     label: Any
     settled: bool
+    known: bool  # whether the drawing, before any damage, is like what was taught
 
 
 def dialogue_basins(first: Person, second: Person, nsteps: tuple[int, int]) -> BasinMap:
@@ -44,7 +45,8 @@ def settle(model: Recogniser, drawing: Drawing, noise: float, erased: float, see
         if not (settled := np.array_equal(seen, frames[-1])):
             frames.append(seen)
     pictures = [np.rint(255 - 255 * frame).astype(np.uint8) for frame in frames]
-    return Settling(pictures, model.classify(pictures[-1:])[0].label, settled)
+    first, last = model.classify([drawing, pictures[-1]])
+    return Settling(pictures, last.label, settled, first.known)
 
 
 def _damaged(ink: np.ndarray, noise: float, erased: float, seed: int) -> np.ndarray:

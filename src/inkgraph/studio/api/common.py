@@ -1,6 +1,7 @@
 """What several parts of the API take and give."""
 
 import io
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -55,13 +56,17 @@ class Symbol(Strict):
         None, description="Lists of (x, y), y downwards.", examples=[[[[0, 5], [3, 9], [9, 0]]]]
     )
     file: Base64Bytes | None = None
+    pixels: Base64Bytes | None = Field(None, description="A PNG from /preview, whatever the name.")
     name: FileName = ""
 
     def drawings(self) -> list[Drawing]:
-        if self.file is not None and self.strokes is None:
-            return drawings_in(self.name, self.file)
-        if self.strokes is not None and self.file is None:
-            return [Drawing(self.name, strokes=Strokes(self.strokes))]
+        match self.strokes, self.file, self.pixels:
+            case list(strokes), None, None:
+                return [Drawing(self.name, strokes=Strokes(strokes))]
+            case None, bytes(file), None:
+                return drawings_in(self.name, file)
+            case None, None, bytes(pixels):
+                return [replace(each, name=self.name) for each in drawings_in("", pixels)]
         raise ImageError("a symbol has either strokes or a file")
 
     def drawing(self) -> Drawing:

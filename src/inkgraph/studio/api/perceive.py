@@ -59,6 +59,7 @@ class Settling(BaseModel):
     frames: list[str] = Field(description="PNG data URLs, from the damaged drawing on.")
     label: str
     settled: bool
+    known: bool = Field(description="False if the symbol was unlike anything taught to begin with.")
 
 
 @router.post("/basins")
@@ -81,7 +82,9 @@ def follow_dialogue(opening: Opening) -> Dialogue:
 @router.post("/settle")
 def settle_drawing(damage: Damage, model: Newest) -> Settling:
     """Damage a symbol, and show what the model sees at each look."""
-    frames, label, settled = settle(
+    frames, label, settled, known = settle(
         model, damage.drawing(), damage.noise, damage.erased, damage.seed
     )
-    return Settling(frames=list(map(data_url, frames)), label=str(label), settled=settled)
+    return Settling(
+        frames=list(map(data_url, frames)), label=str(label), settled=settled, known=known
+    )

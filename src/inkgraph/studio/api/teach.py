@@ -53,12 +53,12 @@ class Renaming(Strict):
     to: Label
 
 
-class Choice(Strict):
-    id: str
-
-
 class Selection(Strict):
     ids: list[str] = Field(min_length=1)
+
+
+class Choice(Selection):
+    kept: str
 
 
 class Move(Selection):
@@ -124,8 +124,8 @@ def rename(renaming: Renaming, editor: Editing) -> Saved:
 
 @router.post("/keep")
 def keep(choice: Choice, editor: Editing) -> Saved:
-    """Remove every other copy of an example's drawing."""
-    return saved(editor, editor.keep_only(choice.id))
+    """Of some examples, remove all but one."""
+    return saved(editor, editor.keep_only(choice.kept, choice.ids))
 
 
 @router.post("/remove")

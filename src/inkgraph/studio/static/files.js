@@ -1,4 +1,5 @@
 // Files into the page and out of it.
+import { api } from "./api.js";
 import { h, naturally } from "./dom.js";
 
 const MAX_BYTES = 50e6;
@@ -53,6 +54,9 @@ export async function encode({ file, path }) {
   });
   return { name: path, file: reader.result.split(",")[1] ?? "" };
 }
+
+/** The drawings in an entry, each as {picture, symbol}. A browser cannot show every format itself. */
+export const previews = async (entry) => api("preview", await encode(entry));
 
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text]));

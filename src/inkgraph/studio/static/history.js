@@ -5,6 +5,7 @@ import { showNotice } from "./notices.js";
 import { forgetFailure, forgetRefusals, inTurn, showFailure } from "./saving.js";
 
 const CONFLICT = 409;
+const TYPED_IN = "[data-dirty], input:is([list], [type=search]):not(:placeholder-shown)";
 
 // A step is {text, ticket, path}, and posting its ticket to its path reverses it.
 let stacks = JSON.parse(sessionStorage.getItem("history")) ?? { undo: [], redo: [] };
@@ -93,7 +94,7 @@ onModel(() => {
 for (const way in moves) document.getElementById(way).onclick = moves[way];
 addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-  if (event.target.matches("textarea, input:not([type=range])") && event.target.value) return;
+  if (event.target.matches(TYPED_IN)) return; // the field's own undo
   event.preventDefault();
   const way = event.shiftKey ? "redo" : "undo";
   if (draft?.element.isConnected && draft[way]()) return;

@@ -3,6 +3,7 @@ import { h } from "./dom.js";
 import { model, onModel, watchModel } from "./model.js";
 import { showProblem } from "./notices.js";
 import { checkView } from "./views/check.js";
+import { findView } from "./views/find.js";
 import { perceiveView } from "./views/perceive.js";
 import { readView } from "./views/read.js";
 import { teachView } from "./views/teach.js";
@@ -13,6 +14,7 @@ const makers = {
   teach: teachView,
   try: tryView,
   read: readView,
+  find: findView,
   check: checkView,
   perceive: perceiveView,
 };

@@ -6,18 +6,20 @@ A change names the examples that it means, so it never touches work that its aut
 import hashlib
 import secrets
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from inkgraph.concept.concept import Concept, Example
 from inkgraph.errors import InkgraphError
-from inkgraph.ink.drawing import ink_digest
+from inkgraph.ink.scene import Rejection
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.model.store import ModelStore
 from inkgraph.tasks.teach.labels import identity, label_named, with_examples
+
+Labelled = TypeVar("Labelled", Example, Rejection)
 
 UNDO_DEPTH = 1000
 
@@ -47,6 +49,11 @@ class Deleted(NamedTuple):
 class _Change(NamedTuple):
     added: list[str]
     removed: list[tuple[int, Example]]  # each with the place that it had
+    rejected: set[str]
+    withdrawn: list[Rejection]
+
+
+_Edit = Callable[[Recogniser], Iterable[Labelled]]
 
 
 class Editor:
@@ -58,10 +65,18 @@ class Editor:
         self._changes: OrderedDict[str, _Change] = OrderedDict()
         self._renamed: dict[str, str] = {}
 
-    def teach(self, examples: Sequence[Example], replacing: Iterable[str] = ()) -> str:
-        """Add examples, whose labels are text, in place of any with the ids `replacing`."""
-
-        return self._save(lambda model: _without(model, replacing) + _labelled(model, examples))
+    def teach(
+        self,
+        examples: Sequence[Example],
+        replacing: Iterable[str] = (),
+        rejections: Sequence[Rejection] = (),
+        withdrawing: Collection[str] = (),
+    ) -> str:
+        """Add examples and rejections, whose labels are text, in place of those with some ids."""
+        return self._save(
+            lambda model: _without(model, replacing) + _labelled(model, examples),
+            lambda model: _standing(model, withdrawing) + _labelled(model, rejections),
+        )
 
     def add(self, examples: Sequence[Example], joining: str | None = None) -> tuple[str, int]:
         """Teach those that the model does not hold yet, and count them.
@@ -85,7 +100,7 @@ class Editor:
         return self.teach([], replacing=ids)
 
     def relabel(self, ids: Iterable[str], name: str) -> str:
-        """Move examples to a class. Moving all of one renames it, or merges it into another."""
+        """Move examples to a class."""
 
         def edit(model: Recogniser) -> list[Example]:
             moved, label = _chosen(model, ids), label_named(model, name)
@@ -98,13 +113,13 @@ class Editor:
     def rename(self, old: str, new: str) -> str:
         """Move a whole class, with whatever anyone has added to it meanwhile."""
 
-        def edit(model: Recogniser) -> list[Example]:
-            if (moved := label_named(model, old)) not in model.labels:
+        def moved(model: Recogniser, items: Iterable[Labelled]) -> list[Labelled]:
+            if (was := label_named(model, old)) not in model.labels:
                 raise ConflictError(f"“{old}” has since been renamed or deleted")
             label = label_named(model, new)
-            return [replace(e, label=label) if e.label == moved else e for e in model.examples]
+            return [replace(each, label=label) if each.label == was else each for each in items]
 
-        ticket = self._save(edit)
+        ticket = self._save(lambda m: moved(m, m.examples), lambda m: moved(m, m.rejections))
         self._renamed[old] = str(label_named(self.store.read(), new))
         return ticket
 
@@ -116,57 +131,61 @@ class Editor:
             name = self._renamed[name]
         return name
 
-    def keep_only(self, id: str) -> str:
-        """Remove every other copy of this example's drawing, under any label."""
+    def keep_only(self, id: str, among: Collection[str]) -> str:
+        """Of the examples with some ids, remove all but one. Doing it twice does no more."""
 
         def edit(model: Recogniser) -> list[Example]:
             (kept,) = _chosen(model, [id])
-            ink = ink_digest(kept.drawing)
-            return [e for e in model.examples if e is kept or ink_digest(e.drawing) != ink]
+            return [e for e in model.examples if e is kept or example_id(e) not in among]
 
         return self._save(edit)
 
     def deleted(self) -> list[Deleted]:
         """The classes that went with their last examples and have not come back, newest first."""
         present, found = set(self.store.read().labels), {}
-        for ticket, (added, removed) in list(self._changes.items()):
-            counts = Counter(example.label for _, example in removed)
-            if not added and len(counts) == 1 and not present & counts.keys():
+        for ticket, change in list(self._changes.items()):
+            counts = Counter(example.label for _, example in change.removed)
+            if not change.added and len(counts) == 1 and not present & counts.keys():
                 ((label, count),) = counts.items()
                 found[label] = Deleted(label, count, ticket)
         return list(reversed(found.values()))
 
     def undo(self, ticket: str) -> str:
         """Reverse one change, and keep all that were made since. Undoing this is a redo."""
+        if not (change := self._changes.get(ticket)):
+            raise ConflictError("that change can no longer be undone")
 
         def edit(model: Recogniser) -> list[Example]:
-            if ticket not in self._changes:
-                raise ConflictError("that change can no longer be undone")
-            added, removed = self._changes[ticket]
-            examples = _without(model, added)
-            for place, example in removed:
+            if ticket not in self._changes:  # another tab was quicker
+                raise ConflictError("that change has been undone already")
+            examples = _without(model, change.added)
+            for place, example in change.removed:
                 examples.insert(place, example)
             return examples
 
-        redo = self._save(edit)
+        redo = self._save(edit, lambda model: _standing(model, change.rejected) + change.withdrawn)
         self._changes.pop(ticket, None)
         return redo
 
-    def _save(self, edit: Callable[[Recogniser], list[Example]]) -> str:
+    def _save(
+        self, examples: _Edit[Example], rejections: _Edit[Rejection] = lambda m: m.rejections
+    ) -> str:
         ticket = secrets.token_hex(8)
 
-        def change(model: Recogniser) -> Recogniser:
-            examples = edit(model)
-            before, after = set(model.examples), set(examples)
+        def changed(model: Recogniser) -> Recogniser:
+            wanted, new = tuple(examples(model)), model.with_rejections(rejections(model))
+            before, after = set(model.examples), set(wanted)
             self._changes[ticket] = _Change(
-                [example_id(e) for e in examples if e not in before],
+                [example_id(e) for e in wanted if e not in before],
                 [(place, e) for place, e in enumerate(model.examples) if e not in after],
+                {each.id for each in new.rejections} - {each.id for each in model.rejections},
+                _standing(model, {each.id for each in new.rejections}),
             )
             if len(self._changes) > UNDO_DEPTH:
                 self._changes.popitem(last=False)
-            return with_examples(model, examples)
+            return new if wanted == model.examples else with_examples(new, wanted)
 
-        self.store.update(change)
+        self.store.update(changed)
         return ticket
 
 
@@ -187,14 +206,18 @@ def concept_id(concept: Concept) -> str:
 def catalogue(model: Recogniser) -> Catalogue:
     ids = [example_id(example) for example in model.examples]
     return Catalogue(
-        _digest(model.settings, *ids),
+        _digest(model.settings, *ids, *(each.id for each in model.rejections)),
         dict(zip(ids, model.examples, strict=True)),
         {concept_id(concept): concept for concept in model.concepts},
     )
 
 
-def _labelled(model: Recogniser, examples: Sequence[Example]) -> list[Example]:
-    return [replace(e, label=label_named(model, str(e.label))) for e in examples]
+def _labelled(model: Recogniser, items: Sequence[Labelled]) -> list[Labelled]:
+    return [replace(each, label=label_named(model, str(each.label))) for each in items]
+
+
+def _standing(model: Recogniser, withdrawn: Collection[str]) -> list[Rejection]:
+    return [each for each in model.rejections if each.id not in withdrawn]
 
 
 def _chosen(model: Recogniser, ids: Iterable[str]) -> set[Example]:

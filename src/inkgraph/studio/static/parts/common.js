@@ -23,6 +23,10 @@ export const nothingTaught = () =>
   blank("Nothing is taught yet", "Teach a symbol or two first, or borrow ours.",
     button("Teach a symbol", () => (location.hash = "teach"), "primary"), sampleButton());
 
+/** What the marks in a picture mean, given as {class: words}. */
+export const key = (marks, ...rest) =>
+  h("p.key.hint", {}, Object.entries(marks).map(([kind, text]) => h(`span.${kind}`, {}, text)), rest);
+
 export function meter(share) {
   const bar = h("span.meter");
   bar.style.setProperty("--share", percent(share));

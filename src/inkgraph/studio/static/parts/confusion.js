@@ -1,5 +1,5 @@
 // The confusion matrix. A cell opens the examples in it.
-import { count, fill, h, hint } from "../dom.js";
+import { count, fill, h, hint, naturally } from "../dom.js";
 
 const MAX_LABELS = 24;
 
@@ -9,7 +9,7 @@ export function confusionMatrix(cells, tiles) {
   const rows = Map.groupBy(cells, (cell) => cell.label);
   const all = [...new Set([...rows.keys(), ...labelsOf(cells)])];
   const worst = labelsOf(worstFirst(cells)).slice(0, MAX_LABELS);
-  const labels = all.filter((label) => worst.includes(label));
+  const labels = all.filter((label) => worst.includes(label)).sort(naturally);
 
   function entry(label, given) {
     const examples = rows.get(label)?.find((cell) => cell.given === given)?.examples;

@@ -18,8 +18,9 @@ export function dialog(title, content) {
   });
 }
 
-export function askLabel(title, advice, action) {
-  const input = labelInput("Name");
+export function askLabel(title, advice, action, value = "") {
+  const input = Object.assign(labelInput("Name"), { value });
+  input.select();
   return dialog(title, (close) => [
     hint(advice),
     form(() => close(input.value), input,

@@ -1,11 +1,23 @@
 // Two planar persons in dialogue, over the map of where each start ends up.
 import { api, coalesced } from "../api.js";
 import { button, count, fill, h, hint, pointIn, slider, svg } from "../dom.js";
+import { key } from "./common.js";
 
 const SIDE = 400;
 const FIRST_PAIR = 26; // a seed whose map has several basins
 const TURN_MS = 220;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const KEY = {
+  person1: "person 1’s ideas",
+  person2: "person 2’s ideas",
+  "turn.person1": "person 1 answers",
+  "turn.person2": "person 2 answers",
+  border: "where one idea ends",
+  start: "the start",
+  orbit: "the final loop",
+  basin: "starts with one ending",
+  "basin.restless": "starts that never settle",
+};
 
 const place = ([x, y]) => [SIDE * x, SIDE * (1 - y)];
 const line = (kind, ...points) => svg(`path.${kind}`, { d: `M${points.map(place).join(" ")}` });
@@ -77,10 +89,9 @@ export function dialoguePanel() {
 
   const element = h("div.card.stack", {},
     h("h2", {}, "Two people in dialogue"),
-    hint("Each pulls what they hear towards their own ideas (the dots), and answers. ",
-      "Click anywhere to start. Starts of one colour end in the same loop."),
+    hint("Each pulls what they hear towards their own ideas, and answers. Click anywhere to start."),
     plane,
-    h("p.key.hint", {}, h("span.person1", {}, "person 1"), h("span.person2", {}, "person 2")),
+    key(KEY),
     outcome, k.element, steps.map(({ element }) => element),
     h("div.row", {}, button("Meet another pair", meetOthers, "repeats")));
   return { element, refresh: redraw };

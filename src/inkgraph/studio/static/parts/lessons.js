@@ -1,46 +1,77 @@
-// Teaching many files at once.
+// Teaching many files at once, as `inkgraph learn --add` does.
+import { api } from "../api.js";
 import { count } from "../dom.js";
 import { encode } from "../files.js";
-import { change } from "../history.js";
-import { showProblem } from "../notices.js";
+import { changeBy } from "../history.js";
+import { showLeftOut, showNotice } from "../notices.js";
 import { askLabel } from "./dialogs.js";
 
 export const SELF_LABELLED = /\.(ndjson|inkml)$/i;
 const BATCH_BYTES = 20e6;
-const BATCH_FILES = 1000;
+const BATCH_FILES = 200;
 
-/** Teach file entries as `label`. Without one, each takes its own or its folder's. */
-export async function teachFiles(files, label) {
+/** Teach file entries, as one change. `into` is the class that they were dropped on, if any. */
+export async function teachFiles(files, into) {
+  if (!files.length) return;
   const entries = files.filter(({ foreign }) => !foreign);
   if (!entries.length) throw new Error("There are no images there.");
-  const labelled = label ? entries.map((entry) => ({ ...entry, label })) : await named(entries);
-  const problems = files.slice(entries.length).map(({ path }) => `${path} is of another type`);
-  for (const batch of batches(labelled)) {
-    problems.push(...(await teachBatch(batch).catch((error) => batch.map(() => error.message))));
-  }
-  const [many, first] = [count(problems.length, "file"), [...new Set(problems)].slice(0, 10).join("; ")];
-  if (problems.length) showProblem(`Left out ${many}. ${first}`);
+  const labelled = await withLabels(entries, into);
+  if (!labelled) return;
+  const taught = labelled.filter(({ stray }) => !stray);
+  const leftOut = [
+    ...files.slice(entries.length).map(({ path }) => `${path} is of another type`),
+    ...labelled.filter(({ stray }) => stray).map(({ path }) => `${path} is in no subfolder`),
+  ];
+  const after = ({ added, held, skipped }) => {
+    if (added && held) showNotice(`Taught ${count(added, "new example")}. The model had ${held} already`);
+    showLeftOut([...leftOut, ...skipped]);
+  };
+  const key = JSON.stringify(taught.map(({ path, label, file }) => [path, label, file.size]));
+  await changeBy(`Taught from ${count(taught.length, "file")}`, key, sender(taught), { after });
 }
 
-/** Resolves to the reasons for any files that were skipped. */
-async function teachBatch(batch) {
-  const example = async (entry) => ({ label: entry.label, ...(await encode(entry)) });
-  const examples = await Promise.all(batch.map(example));
-  const saved = await change(`Taught from ${count(batch.length, "file")}`, "teach", { examples });
-  return saved.skipped;
+/** A function that sends the entries in batches. After a failure it carries on where it stopped. */
+function sender(entries) {
+  const unsent = [...batches(entries)];
+  const total = { added: 0, held: 0, skipped: [] };
+  const skip = (error) => void total.skipped.push(error.message);
+  return async () => {
+    for (; unsent.length; unsent.shift()) {
+      const read = unsent[0].map((entry) => encode(entry).then((it) => ({ ...it, label: entry.label }), skip));
+      const examples = (await Promise.all(read)).filter(Boolean);
+      const saved = await api("add", { examples, joining: total.ticket }).catch((error) => {
+        if (error.retry) throw error;
+        examples.forEach(() => skip(error));
+      });
+      if (!saved) continue;
+      const { added, held, skipped } = total;
+      Object.assign(total, saved, {
+        added: added + saved.added, held: held + saved.held, skipped: [...skipped, ...saved.skipped],
+      });
+    }
+    if (!total.ticket) throw Object.assign(new Error(total.skipped[0]), { status: 422 });
+    return total;
+  };
 }
 
-async function named(entries) {
+/**
+ * Each entry with its `label`, which a pen file may leave to its drawings, or else as a `stray`.
+ * A folder's subfolders are labels. A folder with none is one label.
+ */
+async function withLabels(entries, into) {
+  const folders = entries.map(({ path }) => path.split("/").slice(0, -1));
+  const divided = new Set(folders.filter(([, subfolder]) => subfolder).map(([top]) => top));
+  const several = new Set(folders.map(([top]) => top).filter(Boolean)).size > 1;
   const loose = entries.filter(({ path }) => !path.includes("/") && !SELF_LABELLED.test(path));
   const advice = `Name the symbol in ${count(loose.length, "file")}.`;
-  const asked = loose.length && (await askLabel("Which symbol is this?", advice, "Teach"));
-  return entries
-    .map((entry) => {
-      const [dropped, subfolder] = entry.path.split("/").slice(0, -1);
-      const own = SELF_LABELLED.test(entry.path) && !subfolder;
-      return { ...entry, label: own ? null : (subfolder ?? dropped ?? asked) };
-    })
-    .filter(({ label }) => label !== undefined);
+  const asked = into ?? (loose.length ? await askLabel("Which symbol is this?", advice, "Teach") : null);
+  if (asked === undefined) return null;
+  return entries.map((entry, i) => {
+    const [top, subfolder] = folders[i];
+    if (divided.has(top)) return { ...entry, label: subfolder, stray: !subfolder };
+    if (into && !(top && several)) return { ...entry, label: into };
+    return { ...entry, label: SELF_LABELLED.test(entry.path) ? null : (top ?? asked) };
+  });
 }
 
 function* batches(entries) {

@@ -1,8 +1,8 @@
 // A pad that holds one symbol: strokes from a mouse, finger, pen or keyboard, or an image.
-import { api } from "../api.js";
 import { button, fill, h, pointIn, svg } from "../dom.js";
-import { choose, encode } from "../files.js";
+import { choose, previews } from "../files.js";
 import { beginDraft } from "../history.js";
+import { showNotice } from "../notices.js";
 import { takePhoto } from "./camera.js";
 
 const SIDE = 400;
@@ -26,11 +26,10 @@ export class Pad {
 
   /**
    * `onchange` is called as a stroke grows, as the pen lifts, and on any other change.
-   * `onfiles` gets the entries that the user picks, if more than one can be used.
+   * `onfiles` gets the entries that the user picks or photographs.
    */
-  constructor(onchange, onfiles) {
+  constructor(onchange, onfiles = (entries) => this.show(entries)) {
     this.onchange = onchange;
-    const pick = async () => (onfiles ?? this.show).call(this, await choose({ multiple: onfiles && "" }));
     const keys = svg("text.keys", { x: SIDE / 2, y: SIDE - 14 }, KEYS);
     this.surface = svg("svg.pad", {
       viewBox: `0 0 ${SIDE} ${SIDE}`,
@@ -39,6 +38,7 @@ export class Pad {
       "aria-label": `Drawing pad. ${KEYS}`,
       onpointerdown: (event) => this.#press(event),
       onpointermove: (event) => this.#drag(event),
+      ontouchmove: (event) => this.isDrawing && event.preventDefault(), // or Chrome loses the next tap
       onlostpointercapture: () => this.#lift(),
       onblur: () => this.#lift(),
       onkeydown: (event) => this.#type(event),
@@ -46,8 +46,8 @@ export class Pad {
     this.element = h("div.stack", {}, this.surface, h("div.row.tools", {},
       button("Clear", () => this.clear(), "quiet"),
       button("Undo stroke", () => this.undo(), "quiet.repeats"),
-      button("Image…", pick, "quiet"),
-      button("Camera", async () => this.show(await takePhoto()), "quiet")));
+      button("Image…", async () => onfiles(await choose({ multiple: true })), "quiet"),
+      button("Camera", async () => onfiles(await takePhoto()), "quiet")));
     this.#paint();
   }
 
@@ -55,6 +55,16 @@ export class Pad {
   get symbol() {
     if (this.#spent) return null;
     return this.#upload ?? (this.#strokes.length ? { strokes: this.#strokes } : null);
+  }
+
+  /** The URL of the picture that it holds, if it holds one. */
+  get picture() {
+    return this.#image.getAttribute("href");
+  }
+
+  /** Whether `symbol`, which it gave earlier, is still what it holds. */
+  holds(symbol) {
+    return symbol === this.#upload || symbol.strokes === this.#strokes;
   }
 
   get isDrawing() {
@@ -81,14 +91,17 @@ export class Pad {
     return true;
   }
 
-  /** Hold one file entry. The server draws it, since a browser cannot show every format. */
-  async show([entry, ...others]) {
-    if (others.length) throw new Error("The pad holds one symbol. Drop one file at a time.");
-    if (!entry) return;
-    const upload = await encode(entry);
-    const { picture } = await api("preview", upload);
+  /** Hold a drawing from a file, as `previews` gives it. */
+  hold({ picture, symbol }) {
     this.#image.setAttribute("href", picture);
-    this.#set([], [], upload);
+    this.#set([], [], symbol);
+  }
+
+  /** Hold the one drawing in some file entries. */
+  async show(entries) {
+    const [first, ...others] = (await Promise.all(entries.map(previews))).flat();
+    if (others.length) throw new Error("The pad holds one drawing, and there are several there.");
+    if (first) this.hold(first);
   }
 
   /**
@@ -111,8 +124,8 @@ export class Pad {
     [this.#strokes, this.#undone, this.#upload] = [strokes, undone, upload];
     [this.#holder, this.#spent] = [holder, false];
     if (!upload) this.#image.removeAttribute("href");
+    if (holder === null) this.#tell();
     this.#paint();
-    this.#tell();
   }
 
   #tell() {
@@ -146,7 +159,7 @@ export class Pad {
   }
 
   #lower(holder, point) {
-    if (this.#upload && !this.#spent) return; // a touch must not cost a photo
+    if (this.#upload && !this.#spent) return showNotice("Press Clear to draw instead.");
     this.#set([...(this.#spent ? [] : this.#strokes), [point]], [], null, holder);
     beginDraft(this);
   }

@@ -43,14 +43,18 @@ export function settlingPanel() {
   return { element, refresh: settle, receive: async (files) => pad.show(await entriesOf(files)) };
 }
 
-function reel({ frames, label, settled }) {
+function reel({ frames, label, settled, known }) {
   const figures = frames.map((src, look) => {
     const alt = look ? `Look ${look}` : "Damaged";
     const figure = h("figure", {}, h("img.picture", { src, alt }), h("figcaption", {}, alt));
     figure.style.animationDelay = `${look * LOOK_MS}ms`;
     return figure;
   });
-  return [h("div.film", {}, figures), h("p", {}, ending(frames.length - 1, label, settled))];
+  const caveat = "This is unlike anything that was taught, so the model sees what is not there. ";
+  return [
+    h("div.film", {}, figures),
+    h("p", {}, !known && h("strong.unknown", {}, caveat), ending(frames.length - 1, label, settled)),
+  ];
 }
 
 function ending(looks, label, settled) {

@@ -1,6 +1,7 @@
 // Check: the audit's findings, each with the examples behind it.
 import { api, coalesced } from "../api.js";
 import { button, fill, h, hint, percent } from "../dom.js";
+import { change } from "../history.js";
 import { examplesById, model } from "../model.js";
 import { exampleTile, moveExample, removeExample } from "../parts/class-card.js";
 import { heading, nothingTaught } from "../parts/common.js";
@@ -43,14 +44,11 @@ function faults({ mislabelled, misread, duplicates, alike }, find) {
     finding(find([example]), `Taught as “${label}”, but it looks like “${looks_like}”.`,
       button(`Move to “${looks_like}”`, () => moveExample(example, looks_like)),
       button("Remove", () => removeExample(example)));
+  const alone = ({ example }) => !duplicates.flat().includes(example); // a copy misleads the test
   const sections = Object.entries({
-    "May have the wrong name": mislabelled.map(suspect),
-    "Misread when left out": misread.slice(0, MISREAD).map(suspect),
-    "Taught more than once": duplicates.map((ids) => {
-      const labels = new Set(find(ids).map(({ label }) => `“${label}”`));
-      return finding(find(ids), `The same drawing, as ${[...labels].join(" and ")}.`,
-        button("Remove the last", () => removeExample(ids.at(-1))));
-    }),
+    "Taught more than once": duplicates.map((ids) => duplicate(find(ids))),
+    "May have the wrong name": mislabelled.filter(alone).map(suspect),
+    "Misread when left out": misread.filter(alone).slice(0, MISREAD).map(suspect),
     "Hard to tell apart": alike.map(({ labels: [one, other], examples, differences }) =>
       finding(find(examples),
         `“${one}” and “${other}” differ by ${differences.join("; ") || "almost nothing"}.`)),
@@ -58,6 +56,17 @@ function faults({ mislabelled, misread, duplicates, alike }, find) {
   if (sections.length) return sections.map(([title, items]) => card(title, items));
   return h("div.card.stack", {}, h("h2", {}, "Nothing looks wrong"),
     hint("No wrong names, no duplicates, and no two symbols that are too alike."));
+}
+
+/** The user chooses the label that stays. */
+function duplicate(copies) {
+  const ids = copies.map(({ id }) => id);
+  const labels = [...Map.groupBy(copies, ({ label }) => label)];
+  const keep = ([label, [{ id }]]) =>
+    button(labels.length > 1 ? `Keep as “${label}”` : "Keep one",
+      () => change(`Kept one copy, as “${label}”`, "keep", { ids, kept: id }));
+  const names = labels.map(([label]) => `“${label}”`).join(" and ");
+  return finding(copies, `The same drawing, as ${names}.`, labels.map(keep));
 }
 
 const needs = (audit, examples) =>

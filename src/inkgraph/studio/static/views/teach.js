@@ -1,7 +1,7 @@
 // Teach: draw and name symbols, and look after their classes.
 import { api, coalesced } from "../api.js";
-import { button, fill, form, h, hint, labelInput, percent } from "../dom.js";
-import { choose, entriesOf } from "../files.js";
+import { button, count, fill, form, h, hint, labelInput, percent } from "../dom.js";
+import { choose, entriesOf, previews } from "../files.js";
 import { change } from "../history.js";
 import { model } from "../model.js";
 import { classCard } from "../parts/class-card.js";
@@ -9,16 +9,21 @@ import { heading, sampleButton } from "../parts/common.js";
 import { SELF_LABELLED, teachFiles } from "../parts/lessons.js";
 import { Pad } from "../parts/pad.js";
 
+const FEW = 8; // classes, which need no search
+const DELETED = 5; // classes that are offered back
+
 export function teachView() {
   const name = labelInput("Name", "Name this symbol");
   const [guess, classes] = [h("p.guess", { role: "status" }), h("div.classes")];
+  const search = h("input", { type: "search", "aria-label": "Search", dir: "auto", oninput: showCards });
+  const [finder, deleted] = [h("div.row", {}, search), h("div.row")];
   let cards = new Map();
 
   const recognise = coalesced(async () => {
     if (!pad.symbol || !model.classes.length) return fill(guess);
     fill(guess, await api("classify", { symbols: [pad.symbol] }).then(verdict, (e) => e.message));
   });
-  const pad = new Pad(recognise);
+  const pad = new Pad(recognise, open);
 
   /** `lesson(symbol)` is the request. A second press while it is saved does nothing. */
   function teach(label, lesson) {
@@ -40,22 +45,34 @@ export function teachView() {
     });
   }
 
-  async function receive(transfer) {
-    const entries = await entriesOf(transfer);
+  /** One image goes to the pad, to be named there. */
+  async function open(entries) {
     const { path } = entries[0] ?? {};
     const single = entries.length === 1 && !path.includes("/") && !SELF_LABELLED.test(path);
-    await (single ? pad.show(entries) : teachFiles(entries));
+    const drawings = single ? await previews(entries[0]) : [];
+    return drawings.length === 1 ? pad.hold(drawings[0]) : teachFiles(entries);
   }
 
   // A class that has not changed keeps its card, and so its focus and its loaded pictures.
-  function refresh() {
-    cards = new Map(model.classes.map((item) => {
+  function showCards() {
+    const sought = finder.hidden ? "" : folded(search.value.trim());
+    const found = model.classes.filter(({ label }) => folded(label).includes(sought));
+    cards = new Map(found.map((item) => {
       const key = JSON.stringify(item);
       return [key, cards.get(key) ?? classCard(item, () => addTo(item.label))];
     }));
-    const wanted = cards.size ? [...cards.values()] : [welcome()];
+    const none = model.classes.length ? hint("No symbol has that in its name.") : welcome();
+    const wanted = cards.size ? [...cards.values()] : [none];
     for (const card of [...classes.children]) if (!wanted.includes(card)) card.remove();
     wanted.forEach((card, i) => card.parentNode || classes.insertBefore(card, classes.children[i]));
+  }
+
+  function refresh() {
+    finder.hidden = model.classes.length <= FEW;
+    search.placeholder = `Search ${count(model.classes.length, "symbol")}`;
+    fill(deleted, model.deleted.slice(0, DELETED).map(({ label, ticket }) =>
+      button(`Bring back “${label}”`, () => change(`Brought back “${label}”`, "undo", { ticket }), "quiet.action")));
+    showCards();
     recognise();
   }
 
@@ -71,9 +88,12 @@ export function teachView() {
         guess,
         hint("You can also drop or paste ", chooser("images", { multiple: true }), ", or ",
           chooser("a folder", { webkitdirectory: true }), " with a subfolder for each symbol.")),
-      classes));
-  return { element, refresh, receive };
+      h("div.stack", {}, finder, deleted, classes)));
+  return { element, refresh, receive: async (transfer) => open(await entriesOf(transfer)) };
 }
+
+/** Without case or accents, for searching. */
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 const verdict = ([{ known, label, confidence }]) =>
   known

@@ -1,106 +1,106 @@
 // Try: live recognition, its reasons, and corrections.
 import { api, coalesced } from "../api.js";
-import { fill, form, h, hint, labelInput, percent, picture } from "../dom.js";
+import { button, fill, form, h, hint, labelInput, percent } from "../dom.js";
 import { entriesOf } from "../files.js";
 import { change } from "../history.js";
 import { model } from "../model.js";
 import { blank, heading, meter, nothingTaught } from "../parts/common.js";
 import { Pad } from "../parts/pad.js";
-import { reasons } from "../parts/reasons.js";
+import { reasonsPanel } from "../parts/reasons.js";
+import { fileTray } from "../parts/tray.js";
 
 const GUESSES = 3;
-const KEY = { match: "your ink", taught: "taught ink", missing: "missing", extra: "extra",
-  edges: "unlike edges" };
 
 export function tryView() {
   const [status, guesses] = [h("div.verdict", { role: "status" }), h("div.guesses")];
-  const [winner, rival, summary] = [h("div.stack"), h("div.stack"), h("div")];
-  const [whyTitle, results] = [h("h2"), h("div.stack")];
-  const edges = h("div.row");
+  const [decided, results] = [h("p.decided"), h("div.stack")];
   const other = labelInput("Another name", "Something else…");
-  const against = h("select", { "aria-label": "Why not", onchange: () => ask(against.value) });
-  let asked = null;
-  let taughtAt = null; // the revision that holds this drawing, which must not get a second name
+  const naming = form(() => correct(other.value), other, h("button", {}, "Teach"));
+  const reasons = reasonsPanel(inspect);
+  const card = h("div.card.answer", {}, h("div", {}, status, decided), h("div.stack", {}, guesses, naming));
+  let asked = null; // the rival that the user chose
+  let taught = null; // the lesson of this drawing, which must not get a second name
+  const isTaught = () => taught !== null && [null, model.revision].includes(taught.revision);
 
-  const corrections = h("fieldset.stack", {}, guesses,
-    form(() => correct(other.value), other, h("button", {}, "Teach")));
-  const rivalCard = h("div.card.stack", {}, h("h2.row", {}, "Why not", against), rival);
-  const answer = [
-    h("div.card.answer", {}, status, corrections),
-    h("div.cases", {}, h("div.card.stack", {}, whyTitle, winner), rivalCard),
-    h("p.key.hint", {}, Object.entries(KEY).map(([kind, text]) => h(`span.${kind}`, {}, text)),
-      "Point at a line to light it up."),
-    edges,
-    h("details", {}, h("summary", {}, "In words"), summary),
-  ];
-
-  const update = coalesced(async () => {
+  // The reasons take far longer than the answer, so they wait for it, and for the pen to lift.
+  const answer = coalesced(async () => {
     if (!model.classes.length) return fill(results, nothingTaught());
     if (!pad.symbol) {
       return fill(results, blank("Draw one of your symbols", "The answer appears as you draw."));
     }
-    await api("explain", { ...pad.symbol, against: asked })
-      .then(show, (error) => fill(results, blank("No answer", error.message)));
-  });
-  const pad = new Pad(() => {
-    [corrections.disabled, taughtAt] = [false, null];
-    update();
+    const final = !pad.isDrawing;
+    await api("classify", { symbols: [pad.symbol] }).then(showAnswer, showRefusal);
+    if (final) requestAnimationFrame(() => setTimeout(explain));
   });
 
-  function show(why) {
-    const scale = Math.max(why.cost, why.runner_up?.cost ?? 0) / 2 || 1;
-    fill(status, verdict(why, corrections.disabled));
-    fill(guesses, [why, ...why.alternatives].slice(0, GUESSES).map(guess));
-    fill(whyTitle, `Why “${why.label}”`);
-    fill(winner, reasons(why.winner, scale));
-    fill(rival, why.runner_up && reasons(why.runner_up, scale));
-    fill(edges, why.edges && [h("div.pair", {}, h("figure", {}, picture(why.edges))),
-      hint(`The edges of the ink are more like “${why.label}” where it is green, and more like `
-        + `“${why.runner_up.label}” where it is orange.`)]);
-    fill(summary, why.sentences.map((sentence) => h("p", {}, sentence)));
-    rivalCard.hidden = !why.runner_up;
-    against.value = why.runner_up?.label;
-    for (const option of against.options) option.disabled = option.value === why.label;
-    if (results.firstChild !== answer[0]) fill(results, answer);
+  const explain = coalesced(async () => {
+    const { symbol, picture } = pad;
+    if (!symbol || pad.isDrawing || !card.isConnected) return;
+    const why = await api("explain", { ...symbol, against: asked }).catch(showRefusal);
+    if (!why || !pad.holds(symbol)) return;
+    fill(decided, why.decided);
+    reasons.show(why, picture);
+    results.classList.remove("stale");
+    reasons.element.hidden = false;
+  });
+
+  const pad = new Pad(() => {
+    taught = null;
+    results.classList.add("stale");
+    if (!pad.symbol) [asked, reasons.element.hidden, decided.textContent] = [null, true, ""];
+    answer();
+    tray.markHeld();
+  }, (entries) => tray.open(entries));
+  const tray = fileTray(pad);
+
+  function showAnswer([best]) {
+    const { known, label, confidence } = best;
+    const detail = known ? `${percent(confidence)} confident` : "Unlike anything that was taught.";
+    fill(status, h(known ? "strong" : "strong.unknown", {}, known ? label : "Unknown"),
+      hint(taught?.revision && isTaught() ? "Learned. Clear the pad to try another." : detail));
+    fill(guesses, !known && hint("If it is one of yours after all:"),
+      [best, ...best.alternatives].slice(0, GUESSES).map(guess));
+    naming.hidden = isTaught();
+    if (!card.parentNode) fill(results, card, reasons.element);
   }
+
+  const showRefusal = (error) => void fill(results, blank("No answer", error.message));
 
   const guess = ({ label, confidence }) =>
-    h("button.guessed", { onclick: () => correct(label), "aria-label": `Teach as ${label}` },
-      h("strong", {}, label), meter(confidence), h("span.number", {}, percent(confidence)),
-      h("span.action", {}, "Teach as this"));
+    h("div.row", {},
+      h("button.guessed", { onclick: () => inspect(label), title: "See why" },
+        h("strong", {}, label), meter(confidence), h("span.number", {}, percent(confidence))),
+      Object.assign(button("Teach as this", () => correct(label), "quiet.action"),
+        { ariaLabel: `Teach as ${label}`, disabled: isTaught() }));
 
   async function correct(label) {
-    const symbol = pad.symbol;
+    if (isTaught()) return;
+    const [symbol, lesson] = [pad.symbol, (taught = { revision: null })];
     const after = () => {
-      if (JSON.stringify(pad.symbol) !== JSON.stringify(symbol)) return;
-      [other.value, taughtAt, corrections.disabled] = ["", model.revision, true];
-      update();
+      lesson.revision = model.revision;
+      if (pad.holds(symbol)) [taught, other.value] = [lesson, ""];
+      answer();
     };
-    await change(`Taught “${label}”`, "add", { examples: [{ label, ...symbol }] }, { after });
+    await change(`Taught “${label}”`, "add", { examples: [{ label, ...symbol }] }, { after })
+      .catch(() => taught === lesson && (taught = null));
   }
 
-  function ask(label) {
+  function inspect(label) {
     asked = label;
-    update();
+    explain();
   }
 
   function refresh() {
     const labels = model.classes.map(({ label }) => label);
-    if (taughtAt) corrections.disabled = taughtAt === model.revision;
-    fill(against, labels.map((label) => h("option", { value: label }, label)));
-    ask(labels.includes(asked) ? asked : null);
+    if (!labels.includes(asked)) asked = null;
+    reasons.offer(labels);
+    answer();
+    tray.refresh();
   }
 
-  const element = h("section", {},
+  reasons.element.hidden = true;
+  const element = h("section.trying", {},
     heading("Try it", "Draw, and see what it is and why. If it is wrong, one click puts it right."),
-    h("div.columns", {}, h("div.side", {}, pad.element), results));
-  return { element, refresh, receive: async (transfer) => pad.show(await entriesOf(transfer)) };
-}
-
-function verdict({ known, label, confidence }, taught) {
-  const detail = known ? `${percent(confidence)} confident` : `The nearest is “${label}”.`;
-  return [
-    h(known ? "strong" : "strong.unknown", {}, known ? label : "Unknown"),
-    hint(taught ? "Learned. Clear the pad to try another." : detail),
-  ];
+    h("div.columns", {}, h("div.side.stack", {}, pad.element, tray.element), results));
+  return { element, refresh, receive: async (transfer) => tray.open(await entriesOf(transfer)) };
 }

@@ -5,6 +5,8 @@ from PIL import Image, ImageDraw
 from rapidfuzz.distance import Levenshtein
 
 from inkgraph import ConceptClassifier, read_page, read_sheet
+from inkgraph.model.recogniser import to_examples
+from inkgraph.read.trim import trimmed
 
 
 @pytest.fixture(scope="module")
@@ -66,3 +68,41 @@ def test_the_papers_method_labels_what_the_default_cuts():
     reading = read_page(model, np.array(write("zoxo", 1, gap=0.8)))
     assert reading.text() == "zoxo"
     assert reading.explain(reading.symbols[0]).cost == pytest.approx(reading.symbols[0].cost)
+
+
+def test_a_crop_with_a_scrap_of_its_neighbour_also_counts_without():
+    crop = np.full((60, 50), 255, np.uint8)
+    crop[8:52, 10:14] = crop[8:12, 10:40] = 0
+    plain = to_examples([crop.copy()], ["r"])
+    crop[28:48, 44:] = 0
+    (more,) = trimmed(to_examples([crop], ["r"]))
+    assert more.label == "r"
+    assert more.graph.kinds == plain[0].graph.kinds
+    assert not trimmed(plain)
+    assert not trimmed(to_examples([crop[:, 10:]], ["r"]))  # tight on both sides
+
+
+def dotted(image, shade, *places):
+    for x, y in places:
+        ImageDraw.Draw(image).ellipse((x - 2, y - 2, x + 2, y + 2), shade)
+    return image
+
+
+def test_a_solid_dot_is_measured_alike_as_an_example_and_on_a_line():
+    images, labels = crops("oxz")
+    dot = dotted(Image.new("L", (20, 20), 255), 0, (10, 10))
+    model = ConceptClassifier().fit([*images, dot], [*labels, "."])
+    line = write("ox  zo  xz", 1, gap=0.8)
+    reading = read_page(model, dotted(line, 0, (line.width // 3, line.height // 2)))
+    assert reading.text() == "ox.zoxz"
+    assert reading.explain(reading.symbols[2]).terms["size"] < 1
+
+
+@pytest.mark.parametrize(("shade", "text"), [(0, "ox:zoxz"), (150, "oxzoxz")])
+def test_what_shows_through_the_paper_is_passed_over(shade, text):
+    images, labels = crops("oxz")
+    colon = dotted(Image.new("L", (20, 40), 255), 0, (10, 10), (10, 30))
+    model = ConceptClassifier().fit([*images, colon], [*labels, ":"])
+    line = write("ox  zo  xz", 1, gap=0.8)
+    x, y = line.width // 3, line.height // 2
+    assert read_page(model, dotted(line, shade, (x, y - 9), (x + 4, y + 9))).text() == text

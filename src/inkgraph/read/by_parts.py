@@ -6,16 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.graphemes import spelling
-from inkgraph.ink.band import band_of
+from inkgraph.ink.clean import Inks
 from inkgraph.kernels import map_threads
 from inkgraph.model.recogniser import Recogniser
+from inkgraph.read import peers
 from inkgraph.read.context import Context
-from inkgraph.read.cutouts import Cutouts, cut_out
+from inkgraph.read.cutouts import Cutouts
 from inkgraph.read.glyph import Choice, Glyph, decide, weigh
 from inkgraph.read.grafts import grafts
 from inkgraph.read.lattice import PASSED, Lattice, Search
-from inkgraph.read.parts import BODY, Parts, Runs, islands, to_parts, to_runs
+from inkgraph.read.parts import BODY
+from inkgraph.read.proposals import Proposals, cheapest, cutouts_of, propose
 from inkgraph.read.sizes import SLIGHT, Candidates, Sizes
+from inkgraph.read.trim import trimmed
 
 # Costs are about the log of odds. Those of shape and of passing over are for a stroke as long as
 # the body is high.
@@ -28,37 +31,32 @@ PASSING_A_DOT, PASSING_A_BODY = 2.6, 4.0  # once for each mark
 A_SYMBOL, A_CUT, A_JOIN = 1.3, 4.0, 5.4
 A_GRAFT = 1.0  # a letter with a mark that it was never taught with
 SIZE, PLACE = 1.1, 2.0
-SHAPELY = 6  # pen widths of stroke
 LEAD = 3.0  # past which a graph's lead over another class grows slowly
-USUAL_MISFIT = 0.7  # of a right symbol's width, height or place, and so free
-LEAST_BODY = 0.75  # of the size of a typical mark, since a row of dashes has next to no height
-ROOM, SETTLED, BROADER = 0.25, 1.0, 0.3  # body heights, strangeness, and log width over height
+USUAL_MISFIT = 0.5  # of a right symbol's width, height or place, and so free
 BEAM = 6.0  # how far behind the edges' best reading a run is still shown to the graphs
 SOFTNESS = 1.0  # the cost that divides a rival's odds by e
 USUAL_STRANGENESS, STRANGENESS_WEIGHT = 0.6, 1.5
-CLASSES = 6  # kept for each run
-WIDEST = 1.5  # times the widest class
 TWINS = 0.25  # shapes whose votes differ by less are alike, and size must tell them apart
 LINE_TRUST = 20.0  # how firmly a line is held to the scale of its page
+WORD_GAP, WORD_ROOM = 1.5, 0.3  # times the usual gap, and symbol sizes more
+USUAL_GAP = 40  # the percentile, which is below the middle since word gaps are among them
 
 
-class _Line(NamedTuple):
-    """A line's runs, with what the edges say of each."""
+class _Weighed(NamedTuple):
+    """A line's lattice once the graphs have spoken, and the runs that are left in it."""
 
-    parts: Parts
-    runs: Runs
-    lengths: np.ndarray
-    weights: np.ndarray  # of its shape, which says little if it is hardly more than a dot
-    measured: np.ndarray  # width and height as the symbol stands, and how far below the middle
-    farness: np.ndarray
-    classes: np.ndarray  # (runs, CLASSES)
-    dissent: np.ndarray
+    search: Search
+    candidates: peers.Candidates
+    cutouts: Cutouts
+    strangeness: np.ndarray
+    sizes: np.ndarray
+    unit: float
 
 
 class PartsReader:
     def __init__(self, model: Recogniser) -> None:
         taught = set(model.labels)
-        if made := grafts(model.taught.examples):
+        if made := [*grafts(model.taught.examples), *trimmed(model.taught.examples)]:
             model = model.with_examples([*model.examples, *made])
         self.grafted = np.array([label not in taught for label in model.labels])
         self.model, number = model, {label: i for i, label in enumerate(model.labels)}
@@ -69,90 +67,55 @@ class PartsReader:
         self, lines: Sequence[tuple[np.ndarray, float]], column: bool, n_jobs: int | None
     ) -> list[list[Glyph]]:
         """Each line is its ink, running across, and the size of its typical mark."""
-        proposed = map_threads(lambda line: self._propose(*line, column), lines, n_jobs)
+        proposed = map_threads(
+            lambda line: propose(self.model, self.sizes, *line, column), lines, n_jobs
+        )
         guess = float(np.median([size for _, size in lines]))
         scaled = list(zip(proposed, self._units(proposed, guess), strict=True))
-        return map_threads(lambda line: self._decide(*line, column), scaled, n_jobs)
+        weighed = map_threads(lambda line: self._weigh(*line, column), scaled, n_jobs)
+        searches, candidates, *_ = zip(*weighed, strict=True)
+        searches = peers.adapted(searches, candidates, self.context, len(self.model.labels))
+        return list(map(self._glyphs, weighed, searches))
 
-    def _propose(self, ink: np.ndarray, size: float, column: bool) -> _Line:
-        band = band_of(ink)
-        body = max(band.body, LEAST_BODY * size)
-        parts = to_parts(band, body)
-        extents = np.exp(self.sizes.means[:, :2])
-        widest = extents[:, int(column)].max() / np.median(extents[:, int(not column)])
-        runs = to_runs(parts, WIDEST * max(widest, 1.3) * body)
-        runs = self._unsettled(parts, runs, ROOM * body, column)
-        inks, boxes = _cut_out(parts, runs, column)
-        said = self.model.edge_scores(inks)
-        classes = _least(-said.votes)
-        extents = np.maximum(boxes[:, 2:] - boxes[:, :2] - parts.pen, 0)
-        drops = (boxes[:, 1] + boxes[:, 3]) / 2 - band.middle[(boxes[:, 0] + boxes[:, 2]) // 2]
-        measured = np.c_[extents[:, ::-1], drops * np.nan] if column else np.c_[extents, drops]
-        lengths = np.bincount(runs.pieces.owners, parts.lengths[runs.pieces.marks - 1])
-        weights = lengths * np.minimum(lengths * body / (SHAPELY * parts.pen), 1)
-        dissent = (1 - np.take_along_axis(said.votes, classes, axis=1)).clip(0)
-        return _Line(parts, runs, lengths, weights, measured, 1 - said.nearness, classes, dissent)
-
-    def _unsettled(self, parts: Parts, runs: Runs, room: float, column: bool) -> Runs:
-        """Ink that stands well apart, and is plainly one taught symbol, is not tried in pieces."""
-        apart = islands(parts, runs, room)
-        inks, boxes = _cut_out(parts, runs.take(apart), column)
-        judged = self.model.judge_inks(inks)
-        extents = boxes[:, 2:] - boxes[:, :2] - parts.pen
-        along, across = np.log(
-            extents.clip(0) / extents.max(axis=1, keepdims=True).clip(1) + SLIGHT
-        ).T
-        usual = self.sizes.means[judged.costs.argmin(axis=1), :2] @ ((-1, 1) if column else (1, -1))
-        settled = apart[(judged.strangeness < SETTLED) & (along - across - usual < BROADER)]
-        inside = np.zeros(len(parts.lengths) + 1, int)
-        inside[runs.starts[settled] + 1] += 1
-        inside[runs.stops[settled]] -= 1
-        inside = inside.cumsum()
-        return runs.take(np.flatnonzero(inside[runs.starts] + inside[runs.stops] == 0))
-
-    def _units(self, lines: Sequence[_Line], guess: float) -> list[float]:
+    def _units(self, lines: Sequence[Proposals], guess: float) -> list[float]:
         """The typical symbol's size on each line. A line with little to say follows the page."""
         firsts = [self._likely(line) for line in lines]
         whole = Candidates(*map(np.concatenate, zip(*firsts, strict=True)))
         unit = self.sizes.unit(whole, guess, 1)
         return [self.sizes.unit(each, unit, LINE_TRUST) for each in firsts] if lines[1:] else [unit]
 
-    def _decide(self, line: _Line, unit: float, column: bool) -> list[Glyph]:
+    def _weigh(self, line: Proposals, unit: float, column: bool) -> _Weighed:
         every = np.arange(len(line.lengths))
-        search = self._lattice(line, every, line.classes, self._by_edges(line), unit).search(
-            self.context
+        by_edges = self._lattice(line, every, line.classes, self._by_edges(line), unit)
+        close = by_edges.search(self.context).within(BEAM).inks
+        runs = np.union1d(close[close != PASSED], every[line.runs.whole])
+        cutouts, whole = cutouts_of(line.parts, line.runs.take(runs), column), line.runs.whole[runs]
+        pixels, starts, shapes = cutouts.inks
+        others = self.model.judge_inks(Inks(pixels, starts[~whole], shapes[~whole]))
+        order = np.argsort(np.argsort(~whole, kind="stable"))
+        costs, _, strangeness = (
+            np.r_[a, b][order] for a, b in zip(line.judged, others, strict=True)
         )
-        close = search.within(BEAM).inks
-        whole = every[(line.runs.cuts == 0) & (line.runs.joins == 0)]
-        runs = np.union1d(close[close != PASSED], whole)
-        cutouts = _cut_out(line.parts, line.runs.take(runs), column)
-        sizes = (cutouts.boxes[:, 2:] - cutouts.boxes[:, :2]).max(axis=1) / (unit + line.parts.pen)
-        judged = self.model.judge_inks(cutouts.inks, sizes)
-        classes = _least(judged.costs)
+        classes = cheapest(costs)
         dissent = np.where(
             classes[..., None] == line.classes[runs, None], line.dissent[runs, None], 1
         )
         scale = line.weights[runs, None]
-        graph = scale * SHAPE * np.take_along_axis(judged.costs, classes, axis=1)
+        graph = scale * SHAPE * np.take_along_axis(costs, classes, axis=1)
         # The classifier is very sure even between twins, which size and place must still part.
         graph = graph[:, :1] + LEAD * np.log1p((graph - graph[:, :1]) / LEAD)
         edges = FARNESS_BESIDE * line.farness[runs, None] + DISSENT_BESIDE * dissent.min(axis=2)
         lattice = self._lattice(line, runs, classes, {"graph": graph, "edges": scale * edges}, unit)
-        lattice = _forgiving(lattice, line)
-        search = lattice.search(self.context)
-        return self._glyphs(search, runs, cutouts, judged.strangeness, sizes, unit)
+        measured, lengths = np.nan_to_num(line.measured[runs]) / unit, line.lengths[runs]
+        measures = np.c_[np.log(np.c_[measured[:, :2], lengths] + SLIGHT), measured[:, 2]]
+        candidates = peers.Candidates(runs, lengths, peers.looks_of(cutouts.inks, measures, unit))
+        sizes = (cutouts.boxes[:, 2:] - cutouts.boxes[:, :2]).max(axis=1) / (unit + line.parts.pen)
+        search = _forgiving(lattice, line).search(self.context)
+        return _Weighed(search, candidates, cutouts, strangeness, sizes, unit)
 
-    def _glyphs(
-        self,
-        search: Search,
-        runs: np.ndarray,
-        cutouts: Cutouts,
-        strangeness: np.ndarray,
-        sizes: np.ndarray,
-        unit: float,
-    ) -> list[Glyph]:
-        inks = search.lattice.inks
-        steps = search.path[inks[search.path] != PASSED]
+    def _glyphs(self, line: _Weighed, search: Search) -> list[Glyph]:
+        _, (runs, *_), cutouts, strangeness, sizes, unit = line
+        inks, steps = search.lattice.inks, search.symbols
         if not len(steps):  # ink never comes back as nothing
             steps = np.where(inks == PASSED, np.inf, search.regrets).argmin(0, keepdims=True)
         rows, weighed = (
@@ -173,26 +136,25 @@ class PartsReader:
     def _label(self, _: int, class_: int) -> Hashable:
         return None if class_ == PASSED else self.model.labels[class_]
 
-    def _by_edges(self, line: _Line) -> dict[str, np.ndarray]:
+    def _by_edges(self, line: Proposals) -> dict[str, np.ndarray]:
         return {
             "edges": line.lengths[:, None]
             * (FARNESS * line.farness[:, None] + DISSENT * line.dissent)
         }
 
-    def _likely(self, line: _Line) -> Candidates:
+    def _likely(self, line: Proposals) -> Candidates:
         """The symbols that shape alone finds."""
         shapes = {name: costs[:, :1] for name, costs in self._by_edges(line).items()}
         lattice = self._lattice(
             line, np.arange(len(line.lengths)), line.classes[:, :1], shapes, None
         )
-        runs = lattice.inks[lattice.search(self.context).path]
-        runs = runs[runs != PASSED]
+        runs = lattice.inks[lattice.search(self.context).symbols]
         behind = ((line.dissent[runs] - line.dissent[runs, :1]) / TWINS / 3) ** 4
         return Candidates(np.nan_to_num(line.measured[runs]), line.classes[runs], behind)
 
     def _lattice(
         self,
-        line: _Line,
+        line: Proposals,
         runs: np.ndarray,
         classes: np.ndarray,
         shapes: dict[str, np.ndarray],
@@ -226,29 +188,17 @@ class PartsReader:
         )
 
 
-def _forgiving(lattice: Lattice, line: _Line) -> Lattice:
+def _forgiving(lattice: Lattice, line: Proposals) -> Lattice:
     """Past some point one misfit of an uncut mark is as bad as another, and only a good fit
     justifies a cut. So a symbol that was never taught stays whole, and comes out as unknown."""
     runs, misfits = lattice.inks, lattice.terms["graph"] + lattice.terms["edges"]
     least = np.full(len(line.lengths) + 1, np.inf)
     np.minimum.at(least, runs, misfits)
-    whole = (runs != PASSED) & (line.runs.cuts[runs] == 0) & (line.runs.joins[runs] == 0)
+    whole = (runs != PASSED) & line.runs.whole[runs]
     excess = (least[runs] - WORST_SHAPE * line.lengths[runs] - AN_UNKNOWN).clip(0)
     doubt = (least[runs] - SOUND_CUT * line.lengths[runs] - AN_UNKNOWN).clip(0)
     cut = (runs != PASSED) & (line.runs.cuts[runs] > 0)
     return lattice.charged("unknown", CUT_DOUBT * doubt * cut - excess * whole)
-
-
-def _least(costs: np.ndarray) -> np.ndarray:
-    """Each row's CLASSES cheapest columns, in order."""
-    chosen = np.argpartition(costs, min(CLASSES, costs.shape[1]) - 1)[:, :CLASSES]
-    return np.take_along_axis(
-        chosen, np.take_along_axis(costs, chosen, axis=1).argsort(kind="stable"), axis=1
-    )
-
-
-def _cut_out(parts: Parts, runs: Runs, column: bool) -> Cutouts:
-    return cut_out(parts.ink, parts.marks, runs.pieces, len(runs.starts), column)
 
 
 def _word_starts(boxes: np.ndarray, unit: float) -> list[bool]:
@@ -256,4 +206,5 @@ def _word_starts(boxes: np.ndarray, unit: float) -> list[bool]:
     if len(boxes) < 2:
         return [False] * len(boxes)
     gaps = boxes[1:, 0] - np.maximum.accumulate(boxes[:-1, 2])
-    return [False, *(gaps > 1.5 * max(np.percentile(gaps, 40), 0) + 0.3 * unit).tolist()]
+    usual = max(np.percentile(gaps, USUAL_GAP), 0)
+    return [False, *(gaps > WORD_GAP * usual + WORD_ROOM * unit).tolist()]

@@ -81,7 +81,7 @@ class ScanReader:
 
     def _glyphs(self, line: Scanned, spans: Spans, search: Search) -> list[Glyph]:
         lattice, alphabet = search.lattice, self.hand.alphabet
-        steps = search.path[lattice.inks[search.path] != PASSED]
+        steps = search.symbols
         inks, boxes = spans.cut_out(lattice.starts[steps], lattice.stops[steps])
         if not len(inked := np.flatnonzero(boxes[:, 2] > 0)):
             return []

@@ -55,6 +55,11 @@ class Search(NamedTuple):
     context_costs: np.ndarray  # of each of those
     regrets: np.ndarray  # of every step: how much dearer the cheapest reading that takes it is
 
+    @property
+    def symbols(self) -> np.ndarray:
+        """The steps of the cheapest reading that take ink."""
+        return self.path[self.lattice.inks[self.path] != PASSED]
+
     def within(self, beam: float) -> Lattice:
         """The steps that could still win, and every way of passing on."""
         return self.lattice.take(

@@ -20,10 +20,11 @@ STEM = 0.4  # of a symbol: what a stroke of the body's height counts for, even i
 SPECK = 0.3  # of a square of the pen's width
 SLANT_PIXELS = 20_000
 UPRIGHT = 0.05  # how much a line is expected to be so
-SHARPEN, BLUR = 1.0, 0.5  # the blur in pen widths
+SHARPEN, BLUR = 1.5, 0.5  # the blur in pen widths
 FIRM = 0.5  # of the darkest ink within a pen's width
 DIP = 0.8  # the share of the thickness on both sides of a place that comes off its own
 SLANTS = np.linspace(-0.8, 0.4, 13)
+PALE = 3  # a mark is present by this power of its darkness, beside that of the line's usual mark
 MOST_PARTS = 20  # in a run
 
 BODY, LOOSE, STRAY = range(3)  # how readily a run leaves a part out
@@ -51,9 +52,15 @@ class Runs(NamedTuple):
     cuts: np.ndarray  # how many connected marks it takes only a part of
     joins: np.ndarray  # and how many of the line's body it brings together
 
+    @property
+    def whole(self) -> np.ndarray:
+        """Whether each is one connected mark, with or without loose ones."""
+        return (self.cuts == 0) & (self.joins == 0)
+
     def take(self, runs: np.ndarray) -> "Runs":
         """`runs` are in order."""
-        pieces = Pieces(*(each[np.isin(self.pieces.owners, runs)] for each in self.pieces))
+        kept = np.isin(self.pieces.owners, runs, kind="table")
+        pieces = Pieces(*(each[kept] for each in self.pieces))
         pieces = pieces._replace(owners=np.searchsorted(runs, pieces.owners))
         return Runs(self.starts[runs], self.stops[runs], pieces, self.cuts[runs], self.joins[runs])
 
@@ -80,6 +87,7 @@ def to_parts(band: Band, body: float) -> Parts:
     presences = np.c_[dot, full] * (marks.areas[1:] / wholes.areas[whole_of])[:, None]
     stem = np.minimum(marks.extents[1:, 1] / body, 1) ** 2 * np.minimum(lengths, 1) * ~loose
     presences[:, 1] = np.maximum(presences[:, 1], STEM * stem)
+    presences *= _darkness(whole, band.ink[ys, xs])[whole_of, None] ** PALE
     kinds, ink = loose * (LOOSE + far), _sharpened(band.ink, pen)
     return Parts(marks, blot_of, whole_of, kinds, lengths, presences, pen, ink)
 
@@ -100,6 +108,13 @@ def islands(parts: Parts, runs: Runs, room: float) -> np.ndarray:
     crossed = shores.cumsum()[runs.stops] - shores.cumsum()[runs.starts]
     whole = np.bincount(runs.pieces.owners) == runs.stops - runs.starts
     return np.flatnonzero(shores[runs.starts] & shores[runs.stops] & (crossed == 1) & whole)
+
+
+def _darkness(marks: np.ndarray, shades: np.ndarray) -> np.ndarray:
+    """Of each mark at its darkest, up to 1 for what is usual, from its pixels' marks and shades."""
+    peaks = np.zeros(marks.max() + 1, np.uint8)
+    np.maximum.at(peaks, marks, shades)
+    return np.minimum(peaks / np.median(peaks[marks]), 1)
 
 
 def _blots(

@@ -39,8 +39,7 @@ class Scanned:
     @cached_property
     def found(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The starts, stops and letters of the cheapest reading."""
-        lattice, path = self.search.lattice, self.search.path
-        steps = path[lattice.inks[path] != PASSED]
+        lattice, steps = self.search.lattice, self.search.symbols
         return lattice.starts[steps], lattice.stops[steps], lattice.letters[steps]
 
     @cached_property

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from inkgraph.concept.concept import Example
-from inkgraph.graph import geometry as g
+from inkgraph.ink.clean import to_inks
+from inkgraph.ink.morphology import pen_width
+from inkgraph.read.cutouts import FAINT
 
 # Lengths are in the longer side of the typical symbol.
 SLIGHT = 0.25  # added to every extent, since a few pixels say little about a thin one
 USUAL = np.array([0.15, 0.12, 0.15])  # deviations of the log width, the log height and the place
+THICKEST = 0.3  # a pen, since a dot is as wide as its own
 UNKNOWN = 0.5  # and of what an example cannot show
+UNPLACED = 0.3  # the least share of that which the place of a tall symbol has
 UNSIZED_FROM = 192  # pixels: a photo this large has been reduced to fit
 SAMPLE = 200  # symbols that a scale is judged by
 TAILS = 3.0
@@ -30,29 +35,27 @@ class Sizes:
     """Strokes and large photos fill their frames, so they show their proportions alone."""
 
     def __init__(self, examples: Sequence[Example], classes: np.ndarray) -> None:
-        boxes = np.array([_box(example) for example in examples])
-        extents, frames = (
-            boxes[:, 2:] - boxes[:, :2],
-            np.array([e.graph.frame[[g.INK_WIDTH, g.INK_HEIGHT]] for e in examples]),
+        drawings = [example.drawing for example in examples]
+        inks = to_inks(drawings)
+        boxes, pens = map(
+            np.array, zip(*map(_measured, map(inks.image, range(len(drawings)))), strict=True)
         )
-        longer = extents.max(axis=1) + 1
-        told = np.array([example.drawing.size or np.nan for example in examples])
-        loose = np.isnan(told)
-        vague = loose & np.array(
-            [
-                e.drawing.pixels is None or max(e.drawing.pixels.shape) >= UNSIZED_FROM
-                for e in examples
-            ]
-        )
+        extents = boxes[:, 2:] - boxes[:, :2]
+        longer, told = extents.max(axis=1), np.array([d.size or np.nan for d in drawings])
+        unsized = [d.pixels is None or max(d.pixels.shape) >= UNSIZED_FROM for d in drawings]
+        vague = np.isnan(told) & unsized
         units = longer / np.where(vague, 1, told)
-        if (crops := loose & ~vague).any():
+        if (crops := np.isnan(told) & ~vague).any():
             units[crops] = np.median(longer[crops])
-        places = np.array([np.nan if e.drawing.drop is None else e.drawing.drop for e in examples])
-        if crops.any() and np.ptp(frames[crops, 1]) == 0:  # cut from their lines at full height
+        # As on a line, lengths are between the middles of strokes, so that the pen does not count.
+        pen = min(np.median(pens / units), THICKEST)
+        extents, units = (extents / units[:, None] - pen).clip(0) / (1 - pen), units * (1 - pen)
+        places = np.array([np.nan if d.drop is None else d.drop for d in drawings])
+        if crops.any() and np.ptp(inks.shapes[crops, 0]) == 0:  # cut from lines at full height
             drops = ((boxes[:, 1] + boxes[:, 3]) / 2 / units)[crops]
             places[crops] = drops - np.median(drops)
-        rows = np.c_[np.log(extents / units[:, None] + SLIGHT), np.nan_to_num(places)]
-        unsure = np.c_[vague, vague, np.isnan(places) * np.maximum(1 - extents[:, 1] / units, 0.3)]
+        rows = np.c_[np.log(extents + SLIGHT), np.nan_to_num(places)]
+        unsure = np.c_[vague, vague, np.isnan(places) * np.maximum(1 - extents[:, 1], UNPLACED)]
         counts = np.bincount(classes)[:, None]
         self.means, doubts = (
             np.stack([np.bincount(classes, c) for c in each.T], axis=1) / counts
@@ -60,6 +63,10 @@ class Sizes:
         )
         spread = np.square(rows - self.means[classes]).sum(axis=0) / max(len(rows) - len(counts), 1)
         self.variances = spread + USUAL**2 + (UNKNOWN * doubts) ** 2
+
+    def breadths(self, column: bool) -> np.ndarray:
+        """The log of each class's extent along the line over that across it."""
+        return self.means[:, :2] @ ((-1, 1) if column else (1, -1))
 
     def costs(
         self, measured: np.ndarray, classes: np.ndarray, unit: float | np.ndarray
@@ -78,8 +85,7 @@ class Sizes:
         return float(units[(np.log(fits + 1e-3).sum(axis=0) - trust * _SHIFTS**2).argmax()])
 
 
-def _box(example: Example) -> np.ndarray:
-    """Of the middle lines of its strokes, in its own pixels."""
-    graph = example.graph
-    places = graph.segments().reshape(-1, 2) * graph.frame[g.RADIUS] + graph.frame[: g.RADIUS]
-    return np.r_[places.min(axis=0), places.max(axis=0)]
+def _measured(ink: np.ndarray) -> tuple[tuple[int, ...], float]:
+    """Its box, and the width of its pen."""
+    x, y, width, height = cv2.boundingRect((ink > min(FAINT, ink.max() // 2)).view(np.uint8))
+    return (x, y, x + width, y + height), pen_width(ink > ink.max() // 2)

@@ -21,6 +21,7 @@ _WITNESSES = {
     "unread ink": "ink left unread",
     "unknown": "being unlike every class",
     "marks": "its marks",
+    "page": "its likes on this page",
     "context": "the letters around it",
 }
 

@@ -1,11 +1,14 @@
 """What a person does to a page, and the rule that no later reading undoes it."""
 
+from collections.abc import Iterable, Sequence
+
 from msgspec.structs import replace
 
 from inkgraph.document.data import Glyph, Line, Page, Points, Region, Word, box_of, with_ids
 from inkgraph.errors import InkgraphError
 
 _SAME_PLACE = 0.5  # of a box's area
+_SAME_BOX = 0.7  # of the area of each of two
 
 
 def correct(page: Page, id: str, text: str) -> Page:
@@ -55,10 +58,12 @@ def reread(old: Page, new: Page) -> Page:
                 for at, other in enumerate(row)
                 if _is_twin(other, line) and not any(other is kept for kept in held)
             ]
+            # The boxes around sloping lines overlap, so a line that is found again is no other.
+            twins = [(r, at) for r, at in twins if rows[r][at].outline == line.outline] or twins
             if not _is_held(line):
                 place = (twins[-1][0], twins[-1][1] + 1) if twins else place
                 continue
-            held.append(_updated(line, [rows[r][at] for r, at in twins], new.direction))
+            held.append(line_reread(new, line, [rows[r][at] for r, at in twins]))
             for r, at in reversed(twins):
                 del rows[r][at]
             if not twins and place is None:
@@ -68,16 +73,69 @@ def reread(old: Page, new: Page) -> Page:
             rows[r].insert(at, held[-1])
             place = r, at + 1
     filled = [replace(region, lines=tuple(row)) for region, row in zip(regions, rows, strict=True)]
-    first = [*held, *(g for line in held for g in line.glyphs if g.by == "person")]
-    first += [part for line in held if _is_settled(line) for part in (*line.words, *line.glyphs)]
+    first = [*held, *(g for line in held for g in line.glyphs if g.by_hand)]
+    first += [part for line in held if is_settled(line) for part in (*line.words, *line.glyphs)]
     return with_ids(replace(new, regions=(*filled, *_pictures(old, new))), first)
 
 
 def set_by_hand(line: Line) -> tuple[object, ...]:
     """What a person has set on a line: all of it, or some glyphs and erasures, or nothing."""
-    if _is_settled(line):
+    if is_settled(line):
         return (line,)
-    return *line.erased, *(glyph for glyph in line.glyphs if glyph.by == "person")
+    return *line.erased, *(glyph for glyph in line.glyphs if glyph.by_hand)
+
+
+def line_reread(page: Page, line: Line, readings: list[Line]) -> Line:
+    """`line` with the words of `readings`, but for the glyphs that a person set or erased."""
+    if is_settled(line) or not readings:
+        return line
+    read = line.reading(word for reading in readings for word in reading.words)
+    if not set_by_hand(line):
+        return replace(read, text=" ".join(reading.text for reading in readings))
+    for spot in line.erased:
+        read = without_glyphs(read, glyphs_at(read.glyphs, spot))
+    for glyph in line.glyphs:
+        if glyph.by_hand:
+            others = [other for other in read.glyphs if not other.by_hand]
+            read = with_glyph(page, read, glyph, glyphs_at(others, glyph.outline))
+    return read
+
+
+def glyphs_at(glyphs: Sequence[Glyph], spot: Points) -> list[Glyph]:
+    """The glyph that has about this box, or else all that lie mostly in it or around it."""
+    shares = [(_share_within(g.outline, spot), _share_within(spot, g.outline)) for g in glyphs]
+    if shares and min(best := max(shares, key=min)) > _SAME_BOX:
+        return [glyphs[shares.index(best)]]
+    return [g for g, both in zip(glyphs, shares, strict=True) if max(both) > _SAME_PLACE]
+
+
+def with_glyph(page: Page, line: Line, glyph: Glyph, replacing: Sequence[Glyph] = ()) -> Line:
+    """The line with `glyph` in the place of others, or else in the word that is nearest."""
+    here, glyphs = page.along(glyph.outline), line.glyphs
+    if not glyphs:
+        return spelling_out(line, [Word.of([glyph])])
+    near = min(replacing or glyphs, key=lambda other: abs(page.along(other.outline) - here))
+    pair = (near, glyph) if page.along(near.outline) < here else (glyph, near)
+    words = (
+        Word.of([g for old in word.glyphs for g in (pair if old is near else [old])], word.id)
+        if any(old is near for old in word.glyphs)
+        else word
+        for word in line.words
+    )
+    return without_glyphs(replace(line, words=tuple(words)), replacing)
+
+
+def without_glyphs(line: Line, gone: Sequence[Glyph]) -> Line:
+    ids, words = set(map(id, gone)), []
+    for word in line.words:
+        kept = [glyph for glyph in word.glyphs if id(glyph) not in ids]
+        words += [word] if len(kept) == len(word.glyphs) else [Word.of(kept, word.id)] * bool(kept)
+    return spelling_out(line, words)
+
+
+def spelling_out(line: Line, words: Iterable[Word]) -> Line:
+    """The line with these words and their text, which is still by whoever set it."""
+    return replace(line.reading(words), by=line.by)
 
 
 def _swapped(word: Word, old: Glyph, new: Glyph) -> Word:
@@ -91,7 +149,7 @@ def _pictures(old: Page, new: Page) -> list[Region]:
     return [r for r in old.regions if r.holds != "Text" and not r.lines and r not in new.regions]
 
 
-def _is_settled(line: Line) -> bool:
+def is_settled(line: Line) -> bool:
     return line.done or line.by == "person"
 
 
@@ -105,35 +163,6 @@ def _is_twin(new: Line, old: Line) -> bool:
         same = (new.outline, new.baseline) == (old.outline, old.baseline)
         return same and (new.id == old.id or bool(new.outline or new.baseline))
     return _share_within(new.outline, old.outline or old.baseline) > _SAME_PLACE
-
-
-def _updated(line: Line, readings: list[Line], direction: str) -> Line:
-    """`line` with the words of `readings`, but for the glyphs that a person set or erased."""
-    if _is_settled(line) or not readings:
-        return line
-    own = [glyph for glyph in line.glyphs if glyph.by == "person"]
-    taken = [*line.erased, *(glyph.outline for glyph in own)]
-    words = [word for reading in readings for word in reading.words]
-    if not taken:
-        return replace(line.reading(words), text=" ".join(reading.text for reading in readings))
-    axis, sign = int(direction.startswith("ttb")), -1 if direction == "rtl" else 1
-
-    def along(glyph: Glyph) -> int:
-        return sign * sum(box_of(glyph.outline)[axis::2])
-
-    read = [(number, glyph) for number, word in enumerate(words) for glyph in word.glyphs]
-    kept = [pair for pair in read if not any(_collide(pair[1].outline, spot) for spot in taken)]
-    for glyph in own:
-        word = min(read, key=lambda pair: abs(along(pair[1]) - along(glyph)), default=(0,))[0]
-        kept.append((word, glyph))
-    grouped: dict[int, list[Glyph]] = {}
-    for word, glyph in sorted(kept, key=lambda pair: (pair[0], along(pair[1]))):
-        grouped.setdefault(word, []).append(glyph)
-    return line.reading(map(Word.of, grouped.values()))
-
-
-def _collide(one: Points, other: Points) -> bool:
-    return max(_share_within(one, other), _share_within(other, one)) > _SAME_PLACE
 
 
 def _share_within(inner: Points, outer: Points) -> float:

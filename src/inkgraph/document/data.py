@@ -11,6 +11,9 @@ from msgspec.structs import replace
 Points: TypeAlias = tuple[tuple[int, int], ...]
 Who = Literal["model", "person", "file"]  # a PAGE or ALTO file seldom says who made it
 
+# Quarter turns clockwise from the right, on an upright page.
+_ALONG = {"ltr": 0, "rtl": 2, "ttb": 1, "ttb-rtl": 1}
+_ACROSS = {"ltr": 1, "rtl": 1, "ttb": 0, "ttb-rtl": 2}
 _ID = re.compile(r"[A-Za-z_][A-Za-z0-9_.-]*")
 
 
@@ -22,12 +25,19 @@ class Part(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Glyph(Part, frozen=True, kw_only=True):
-    """One symbol. `by` set its label and its outline."""
+    """One symbol. `by` set its label, and `placed_by` its outline."""
 
     label: str
     confidence: float | None = None
     known: bool = True
     by: Who = "model"
+    placed_by: Who = "model"
+    fit: float | None = None  # in a typed line: how like its letter its ink is, from 0 to 1
+    taught: bool = False  # whether a desk has given it to its model
+
+    @property
+    def by_hand(self) -> bool:
+        return "person" in (self.by, self.placed_by)
 
 
 class Word(Part, frozen=True, kw_only=True):
@@ -59,6 +69,9 @@ class Line(Part, frozen=True, kw_only=True):
     placed_by: Who = "model"
     done: bool = False
     erased: tuple[Points, ...] = ()  # where a person said that there is no symbol
+    forgotten: tuple[Glyph, ...] = ()  # labels whose examples have left a desk's model
+    read_by: str = ""  # the revision of the model that a desk last read it with
+    problem: str = ""  # why a desk could not teach it
 
     @property
     def glyphs(self) -> list[Glyph]:
@@ -87,6 +100,9 @@ class Page(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     number: int = 1
     direction: Literal["ltr", "rtl", "ttb", "ttb-rtl"] = "ltr"
     regions: tuple[Region, ...] = ()
+    quarters: int = 0  # turns anticlockwise that set the writing upright
+    laid_out: bool = True  # false while a desk has yet to find its lines
+    put_away: bool = False  # from a desk, which keeps it but does not show it
 
     @property
     def lines(self) -> list[Line]:
@@ -95,6 +111,14 @@ class Page(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
+
+    def along(self, points: Points) -> float:
+        """How far the middle of `points` lies in the direction of the writing."""
+        return _reach(points, self.quarters + _ALONG[self.direction])
+
+    def across(self, points: Points) -> float:
+        """The same, in the direction in which one line follows another."""
+        return _reach(points, self.quarters + _ACROSS[self.direction])
 
     def with_lines(self, lines: Iterable[Line]) -> Self:
         """The page with one of `lines` in the place of each of its own."""
@@ -112,6 +136,10 @@ def outline_of(box: Sequence[float]) -> Points:
 def box_of(points: Points) -> tuple[int, int, int, int]:
     xs, ys = zip(*points or [(0, 0)], strict=True)
     return min(xs), min(ys), max(xs), max(ys)
+
+
+def _reach(points: Points, quarters: int) -> float:
+    return sum(box_of(points)[quarters % 2 :: 2]) / (2 if quarters % 4 < 2 else -2)
 
 
 def outline_around(parts: Iterable[Part]) -> Points:

@@ -17,9 +17,13 @@ from inkgraph.errors import InkgraphError
 VERSION = 1
 PATIENCE = 60.0  # seconds to wait for another writer
 _SIGNATURE = int.from_bytes(b"inkg")
-_TABLE = "CREATE TABLE pages (image TEXT, number INTEGER, page TEXT, UNIQUE (image, number))"
+_TABLE = """CREATE TABLE pages (
+    image TEXT, number INTEGER, revision INTEGER, page TEXT, UNIQUE (image, number))"""
+_LIST = """SELECT image, number, revision FROM pages
+    ORDER BY min(rowid) OVER (PARTITION BY image), number"""
 _LOAD = "SELECT page FROM pages WHERE image = ? AND number = ?"
-_SAVE = "INSERT INTO pages VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET page = excluded.page"
+_SAVE = """INSERT INTO pages VALUES (?, ?, 1, ?) ON CONFLICT DO
+    UPDATE SET page = excluded.page, revision = revision + 1 WHERE page != excluded.page"""
 
 
 class Document:
@@ -34,10 +38,11 @@ class Document:
 
     def __iter__(self) -> Iterator[Page]:
         """The pages one at a time, with their files in the order of first saving."""
-        files = self._rows("SELECT image FROM pages GROUP BY image ORDER BY min(rowid)")
-        for (image,) in files:
-            numbers = self._rows("SELECT number FROM pages WHERE image = ? ORDER BY number", image)
-            yield from filter(None, (self.page(self._located(image), n) for (n,) in numbers))
+        return filter(None, (self.page(image, number) for image, number, _ in self.contents()))
+
+    def contents(self) -> list[tuple[str, int, int]]:
+        """Each page's image, its number, and how often it has changed, with no page opened."""
+        return [(self._located(image), *rest) for image, *rest in self._rows(_LIST)]
 
     def page(self, image: str | os.PathLike[str], number: int = 1) -> Page | None:
         """The saved page `number` of the file `image`, if there is one."""
@@ -57,7 +62,7 @@ class Document:
         """Save a new reading, less whatever a person has set otherwise. Returns what was saved."""
 
         def merged(old: Page | None) -> Page:
-            if old and (old.width, old.height) != (page.width, page.height):
+            if old and old.width and (old.width, old.height) != (page.width, page.height):
                 raise InkgraphError(
                     f"{page.image}: it is {page.width} × {page.height}, but {self.path} holds a "
                     f"reading of it at {old.width} × {old.height}"
@@ -65,6 +70,10 @@ class Document:
             return reread(old, page) if old else page
 
         return self._change(page.image, page.number, merged)
+
+    def add(self, page: Page) -> Page:
+        """Save a page, unless the document has it already. Returns the one that it has."""
+        return self._change(page.image, page.number, lambda old: old or page)
 
     def update(
         self, image: str | os.PathLike[str], number: int, change: Callable[[Page], Page]

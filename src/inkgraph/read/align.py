@@ -11,6 +11,7 @@ import numpy as np
 
 from inkgraph.match.edges.whitening import whitening
 from inkgraph.match.scan import strip
+from inkgraph.match.scan.hand import Looks
 from inkgraph.match.scan.states import PAPER, first_states, median_widths, state_counts
 from inkgraph.read.chain import GAP, Chain, chain_of, occupancy
 
@@ -21,6 +22,7 @@ SHRINK, SHARPNESS = 1.0, 0.2
 DOUBT = 2.0  # columns of ordinary ink that each state's mean starts from
 WORST, WORST_IN_A_GAP = 8.0, 3.0  # a blot costs a column no more than this
 LEAST_IN_A_GAP = 2.0
+UNTAUGHT = 2.5  # what any column costs a letter that the hand has not shown
 FIRM = 0.5  # of full ink
 USUAL_LINES = 8  # the mean width counts for this many lines in the first guess at each letter's
 
@@ -39,7 +41,7 @@ def align(
     strips: Sequence[np.ndarray], texts: Sequence[np.ndarray], track: Track = iter
 ) -> list[Alignment]:
     """`texts` number the letters from 0, and have GAP for a space."""
-    inked = [(each.max(axis=0) / FIRM).clip(0, 1) for each in strips]
+    inked = list(map(_inked, strips))
     views = _reduced([strip.edge_table(each) for each in strips])
     letters = 1 + max(text.max() for text in texts)
     widths = _first_widths(texts, inked, letters)
@@ -61,6 +63,20 @@ def align(
         said, found = np.concatenate(texts), np.concatenate(spans)
         widths = median_widths(said[said != GAP], found[said != GAP], letters)
     return [Alignment(path[0], looks.misfits(i), inked[i]) for i, path in enumerate(paths)]
+
+
+def align_by(looks: Looks, image: np.ndarray, text: np.ndarray) -> Alignment:
+    """One strip, by a hand that is learned already. The letter after its last is any other."""
+    counts, inked = state_counts(np.r_[looks.widths, np.median(looks.widths)]), _inked(image)
+    chain = chain_of(text, counts, first_states(counts), counts)
+    taught = looks.columns.costs(strip.column_views(strip.edge_table(image)))
+    taught -= taught.min(axis=1, keepdims=True)
+    costs = np.c_[taught, np.full((len(taught), counts[-1]), UNTAUGHT)][:, chain.states]
+    links = occupancy(chain, _bounded(costs, inked), inked)[1]
+    slots = chain.slots[links]
+    known = chain.states[slots] < taught.shape[1]
+    misfits = np.where(known, costs[np.arange(len(slots)), slots], np.nan)
+    return Alignment(chain.owners[links], misfits, inked)
 
 
 class _Looks:
@@ -87,14 +103,8 @@ class _Looks:
         """One round. Returns each column's symbol, and how far through that it lies."""
         paths, self.likeliest = [], []
         for line, chain in enumerate(self.chains):
-            costs = np.minimum(
-                self._costs(line, self._totals(line, leave_out)[chain.states]), WORST
-            )
-            costs[:, PAPER] = np.minimum(costs[:, PAPER], WORST_IN_A_GAP)
-            costs[self.inked[line] == 1, PAPER] = costs[self.inked[line] == 1, PAPER].clip(
-                LEAST_IN_A_GAP
-            )
-            guess, links = occupancy(chain, costs, self.inked[line])
+            costs = self._costs(line, self._totals(line, leave_out)[chain.states])
+            guess, links = occupancy(chain, _bounded(costs, self.inked[line]), self.inked[line])
             self.sums[line] = self._sums(line, guess)
             self.likeliest.append(chain.states[chain.slots[links]])
             paths.append((chain.owners[links], chain.progress[links]))
@@ -133,6 +143,17 @@ class _Looks:
         means = ((means - self.ink) @ self.white).astype(np.float32)
         columns = ((self.views[line] - self.ink) @ self.white).astype(np.float32)
         return np.square(means).sum(axis=1) / 2 - columns @ means.T
+
+
+def _inked(image: np.ndarray) -> np.ndarray:
+    return (image.max(axis=0) / FIRM).clip(0, 1)
+
+
+def _bounded(costs: np.ndarray, inked: np.ndarray) -> np.ndarray:
+    costs = np.minimum(costs, WORST)
+    costs[:, PAPER] = np.minimum(costs[:, PAPER], WORST_IN_A_GAP)
+    costs[inked == 1, PAPER] = costs[inked == 1, PAPER].clip(LEAST_IN_A_GAP)
+    return costs
 
 
 def _reduced(tables: list[np.ndarray]) -> list[np.ndarray]:

@@ -11,7 +11,8 @@ from inkgraph.ink.band import band_of
 from inkgraph.ink.drawing import Drawing, working_pixels
 from inkgraph.ink.taught_line import Place, TaughtLine
 from inkgraph.match.scan import strip
-from inkgraph.read.align import Alignment, Track, align
+from inkgraph.match.scan.hand import Hand
+from inkgraph.read.align import Alignment, Track, align, align_by
 from inkgraph.read.chain import GAP
 from inkgraph.read.cutouts import Spans
 
@@ -22,6 +23,7 @@ UNCLAIMED = 12.0  # the misfit of a column whose ink no symbol takes
 # A line is left out if its worst stretch, or all of it, fits this many times worse than is usual.
 WORST_STRETCH, WORST_LINE = 3.0, 3.5
 LEAST_STRETCH, LEAST_LINE = 0.6, 0.3  # the usual misfits, at the least
+WORST_BY_A_HAND = 3.0  # the mean misfit of a line that is aligned alone
 QUOTED = 6  # symbols on each side of the place
 
 
@@ -33,10 +35,28 @@ class Taught(NamedTuple):
     problem: str = ""
 
 
+class Placed(NamedTuple):
+    """Where the symbols of a line lie, or else why that cannot be said."""
+
+    problem: str = ""
+    step: float = 1  # the line's pixels to a column
+    numbers: np.ndarray = np.zeros(0, int)  # of the symbols that were found
+    ends: np.ndarray = np.zeros((2, 0))  # their first columns, and those after their last
+    fits: np.ndarray = np.zeros(0)  # from 0 to 1: how like its letter each is
+
+
 def teach_lines(
     lines: Sequence[TaughtLine], track: Track = iter, symbols: Sequence[Sequence[str]] = ()
 ) -> list[Taught]:
     """Align all of the lines together. `symbols` may stand in for each line's own."""
+    said = list(symbols) or [line.symbols for line in lines]
+    return list(map(_examples, lines, said, place_together(lines, track, said)))
+
+
+def place_together(
+    lines: Sequence[TaughtLine], track: Track = iter, symbols: Sequence[Sequence[str]] = ()
+) -> list[Placed]:
+    """Each line is aligned, and judged, by what the others show of its letters."""
     check_line_count(len(lines))
     said = list(symbols) or [line.symbols for line in lines]
     bands = [band_of(line.ink) for line in lines]
@@ -46,9 +66,9 @@ def teach_lines(
         _past_limits(s, b.ink.shape[1] / step)
         for s, b, step in zip(said, bands, steps, strict=True)
     ]
-    taught = [Taught([], [], problem) for problem in problems]
+    placed = [Placed(problem) for problem in problems]
     if not (fitting := [i for i, problem in enumerate(problems) if not problem]):
-        return taught
+        return placed
     numbers = {SPACE: GAP}
     texts = [
         np.array([numbers.setdefault(spelling(s).letter, len(numbers) - 1) for s in said[i]])
@@ -56,11 +76,22 @@ def teach_lines(
     ]
     alignments = align([strip.to_strip(bands[i], steps[i]) for i in fitting], texts, track)
     for i, alignment, wrong in zip(fitting, alignments, _misfit_symbols(alignments), strict=True):
-        if wrong is None:
-            taught[i] = _examples(lines[i], said[i], alignment.owners, steps[i])
-        else:
-            taught[i] = Taught([], [], _misfit_message(said[i], wrong))
-    return taught
+        placed[i] = _placed(said[i], alignment, steps[i], wrong)
+    return placed
+
+
+def place_by(hand: Hand, line: TaughtLine) -> Placed:
+    """Align one more line of a hand, at a small share of the cost of `place_together`."""
+    band = band_of(line.ink)
+    step = strip.step_of(band, float(hand.looks.spread))
+    if problem := _past_limits(line.symbols, band.ink.shape[1] / step):
+        return Placed(problem)
+    numbers = {letter: i for i, letter in enumerate(hand.alphabet.parts[0])} | {SPACE: GAP}
+    text = np.array([numbers.get(spelling(s).letter, hand.space) for s in line.symbols])
+    alignment = align_by(hand.looks, strip.to_strip(band, step), text)
+    (stretch,), (whole,) = _misfits([alignment])
+    wrong = _worst_symbol(alignment, stretch) if whole > WORST_BY_A_HAND else None
+    return _placed(line.symbols, alignment, step, wrong)
 
 
 def check_line_count(count: int) -> None:
@@ -76,8 +107,8 @@ def _past_limits(symbols: Sequence[str], columns: float) -> str:
     return ""
 
 
-def _misfit_symbols(alignments: list[Alignment]) -> list[int | None]:
-    """For each line, the symbol where it goes wrong, or None if it fits about as well as most."""
+def _misfits(alignments: list[Alignment]) -> tuple[list[np.ndarray], list[float]]:
+    """For each line, how ill it fits around each column, and on the whole."""
     widths = np.concatenate([np.bincount(a.owners[a.owners != GAP]) for a in alignments])
     window = np.ones(round(STRETCH * np.median(widths[widths > 0])))
     stretches, wholes = [], []
@@ -90,15 +121,24 @@ def _misfit_symbols(alignments: list[Alignment]) -> list[int | None]:
         stretch = np.convolve(np.nan_to_num(misfits) * inner, window / len(window))
         stretches.append(stretch[len(window) // 2 :][: len(owners)])
         wholes.append(np.nansum(misfits) / max(np.isfinite(misfits) @ inked, 1))
+    return stretches, wholes
+
+
+def _misfit_symbols(alignments: list[Alignment]) -> list[int | None]:
+    """For each line, the symbol where it goes wrong, or None if it fits about as well as most."""
+    stretches, wholes = _misfits(alignments)
     stretch_limit = WORST_STRETCH * max(
         np.median([each.max() for each in stretches]), LEAST_STRETCH
     )
     whole_limit = WORST_LINE * max(np.median(wholes), LEAST_LINE)
-    found: list[int | None] = []
-    for (owners, _, _), stretch, whole in zip(alignments, stretches, wholes, strict=True):
-        fits = stretch.max() < stretch_limit and whole < whole_limit
-        found.append(None if fits else max(0, int(owners[: stretch.argmax() + 1].max())))
-    return found
+    return [
+        None if stretch.max() < stretch_limit and whole < whole_limit else _worst_symbol(a, stretch)
+        for a, stretch, whole in zip(alignments, stretches, wholes, strict=True)
+    ]
+
+
+def _worst_symbol(alignment: Alignment, stretch: np.ndarray) -> int:
+    return max(0, int(alignment.owners[: stretch.argmax() + 1].max()))
 
 
 def _misfit_message(symbols: Sequence[str], at: int) -> str:
@@ -107,10 +147,21 @@ def _misfit_message(symbols: Sequence[str], at: int) -> str:
     return f"the ink does not fit the transcript near character {at + 1}, in “{quote.strip()}”"
 
 
-def _examples(line: TaughtLine, symbols: Sequence[str], owners: np.ndarray, step: float) -> Taught:
-    columns = np.flatnonzero(owners != GAP)
-    numbers, firsts, widths = np.unique(owners[columns], return_index=True, return_counts=True)
-    spans, ends = Spans(line.ink, step, line.is_column), columns[firsts] + [[0], [1]] * widths
+def _placed(symbols: Sequence[str], alignment: Alignment, step: float, wrong: int | None) -> Placed:
+    if wrong is not None:
+        return Placed(_misfit_message(symbols, wrong))
+    columns = np.flatnonzero(alignment.owners != GAP)
+    owners = alignment.owners[columns]
+    numbers, firsts, widths = np.unique(owners, return_index=True, return_counts=True)
+    misfits = np.bincount(owners, np.nan_to_num(alignment.misfits[columns]))[numbers] / widths
+    return Placed("", step, numbers, columns[firsts] + [[0], [1]] * widths, 1 / (1 + misfits))
+
+
+def _examples(line: TaughtLine, symbols: Sequence[str], placed: Placed) -> Taught:
+    problem, step, numbers, ends, _ = placed
+    if problem:
+        return Taught([], [], problem)
+    spans = Spans(line.ink, step, line.is_column)
     (inks, boxes), (starts, stops) = spans.cut_out(*ends), spans.in_pixels(ends).round(2).tolist()
     sizes = spans.sizes(boxes)
     taught = Taught([], [])

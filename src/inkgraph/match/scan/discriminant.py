@@ -26,10 +26,27 @@ class Discriminant(NamedTuple):
     offsets: np.ndarray
     ideals: np.ndarray  # the cost of each class's own mean, which is below 0
 
+    def costs(self, rows: np.ndarray) -> np.ndarray:
+        """(rows, classes). A class as far from a row as the mean of all rows is costs 0."""
+        points = _unit((rows - self.mean) @ self.axes)
+        gains = _lifted(points, self.landmarks) @ self.weights
+        return np.subtract(self.offsets, gains, out=gains)
+
+
+class Tally(NamedTuple):
+    """The sums that a discriminant is solved from. More rows can be added under the same axes."""
+
+    recipe: Recipe
+    mean: np.ndarray
+    axes: np.ndarray
+    landmarks: np.ndarray
+    centre: np.ndarray
+    means: np.ndarray
+    sizes: np.ndarray
+    within: np.ndarray
+
     @classmethod
-    def of(
-        cls, rows: np.ndarray, classes: np.ndarray, count: int, recipe: Recipe
-    ) -> "Discriminant":
+    def of(cls, rows: np.ndarray, classes: np.ndarray, count: int, recipe: Recipe) -> "Tally":
         mean, means, sizes, within = _moments(rows, classes, count)
         white = whitening(within, recipe.shrink)
         variety = white.T @ ((means.T * sizes) @ means + _SKETCH * within) @ white
@@ -38,19 +55,38 @@ class Discriminant(NamedTuple):
         # Rare classes get more than their share of the landmarks.
         luck = np.random.default_rng(0).exponential(np.sqrt(sizes[classes]))
         landmarks = points[np.argsort(luck)[: recipe.landmarks]].T.copy()
-        centre, means, sizes, within = _moments(_lifted(points, landmarks), classes, count)
-        means *= (sizes / (sizes + recipe.doubt + 1e-6))[:, None]
+        lifted = _lifted(points, landmarks)
+        return cls(recipe, mean, axes, landmarks, *_moments(lifted, classes, count))
+
+    def renumbered(self, numbers: np.ndarray, count: int) -> "Tally":
+        """Among `count` classes, of which its own have the `numbers`."""
+        means, sizes = np.zeros((count, len(self.centre)), np.float32), np.zeros(count, np.float32)
+        means[numbers], sizes[numbers] = self.means, self.sizes
+        return self._replace(means=means, sizes=sizes)
+
+    def plus(self, rows: np.ndarray, classes: np.ndarray) -> "Tally":
+        if not len(rows):
+            return self
+        lifted = _lifted(_unit((rows - self.mean) @ self.axes), self.landmarks)
+        centre, means, added, within = _moments(lifted, classes, len(self.sizes))
+        shifts, sizes = means + (centre - self.centre) - self.means, self.sizes + added
+        shares = added / np.maximum(sizes, 1)
+        within += self.within + (shifts.T * (shares * self.sizes)) @ shifts
+        means = self.means + shares[:, None] * shifts
+        moved = sizes @ means / sizes.sum()
+        return self._replace(
+            centre=self.centre + moved, means=means - moved, sizes=sizes, within=within
+        )
+
+    def solved(self) -> Discriminant:
+        recipe, sizes, within = self.recipe, self.sizes, self.within
+        means = self.means * (sizes / (sizes + recipe.doubt + 1e-6))[:, None]
         white = whitening(within, recipe.ridge)
-        variance = max(np.trace(within) / len(within) / len(rows), 1e-6)
+        variance = max(np.trace(within) / len(within) / sizes.sum(), 1e-6)
         weights = white @ (white.T @ means.T) * np.float32(recipe.sharpness / variance)
         ideals = -(means * weights.T).sum(axis=1) / 2
-        return cls(mean, axes, landmarks, weights, centre @ weights - ideals, ideals)
-
-    def costs(self, rows: np.ndarray) -> np.ndarray:
-        """(rows, classes). A class as far from a row as the mean of all rows is costs 0."""
-        points = _unit((rows - self.mean) @ self.axes)
-        gains = _lifted(points, self.landmarks) @ self.weights
-        return np.subtract(self.offsets, gains, out=gains)
+        offsets = self.centre @ weights - ideals
+        return Discriminant(self.mean, self.axes, self.landmarks, weights, offsets, ideals)
 
 
 def surprise(costs: np.ndarray) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import chain, groupby, pairwise
+from operator import is_
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from inkgraph.graphemes import SPACE
 from inkgraph.ink.drawing import Drawing
 from inkgraph.match.scan import strip
 from inkgraph.match.scan.alphabet import Alphabet
-from inkgraph.match.scan.discriminant import Discriminant, Recipe, class_sums, surprise
+from inkgraph.match.scan.discriminant import Discriminant, Recipe, Tally, class_sums, surprise
 from inkgraph.match.scan.habits import Habits
 from inkgraph.match.scan.lessons import Lesson, examples_by_line, to_lessons
 from inkgraph.match.scan.states import PAPER, first_states, median_widths, state_counts
@@ -43,6 +44,15 @@ class Looks(NamedTuple):
         return [self.spread, self.widths, *chain(*self[2:])]
 
 
+class _Learned(NamedTuple):
+    """The looks before they are solved for."""
+
+    spread: float
+    widths: np.ndarray
+    tallies: list[Tally]  # in the order of `Looks`
+    heeds: list[float]  # of the marks above, and of those below
+
+
 class Hand:
     """The letter after the alphabet's last is the space."""
 
@@ -51,7 +61,7 @@ class Hand:
         self.lines = examples_by_line(drawings)
         directions = [line.direction for line in self.lines]
         self.direction = max(directions, key=directions.count)
-        self.space = self.alphabet.letters
+        self.runs_down, self.space = self.direction.startswith("ttb"), self.alphabet.letters
 
     @cached_property
     def texts(self) -> list[np.ndarray]:
@@ -72,44 +82,48 @@ class Hand:
 
     @cached_property
     def looks(self) -> Looks:
-        lessons, spread = to_lessons(self.drawings, self.labels, self.direction.startswith("ttb"))
-        examples, starts, stops = (np.concatenate([each[i] for each in lessons]) for i in (1, 2, 3))
-        widths = median_widths(self.alphabet.spelled[examples, 0], stops - starts, self.space)
-        counts, rng = state_counts(widths), np.random.default_rng(0)
-        states = [self._states(lesson, counts) for lesson in lessons]
-        marks = [self.alphabet.spelled[:, slot] for slot in (1, 2)]
-        columns = _Sample(np.concatenate(states), 1 + counts.sum(), COLUMNS)
-        letters = _Sample(self.alphabet.spelled[:, 0], self.space + 1, LETTERS)
-        misses = _Sample(np.full(len(examples) // 8 + 1, self.space), self.space + 1, LETTERS)
-        sides = [_Sample(each, each.max() + 1, MARKS) for each in marks]
-        plain: list[list[np.ndarray]] = [[], []]
-        spaced = list(map(self._spaces, lessons))
-        spaces = _Sample(np.concatenate(spaced), 2, SPACES)
-        for lesson, its_states, its_spaces in zip(lessons, states, spaced, strict=True):
-            spelled = self.alphabet.spelled[lesson.examples]
-            for copy in range(COPIES):
-                table = strip.edge_table(
-                    strip.distorted(lesson.strip, rng) if copy else lesson.strip
-                )
-                off = rng.normal(0, JITTER * (copy > 0), (2, len(spelled)))
-                span = (
-                    (start := lesson.starts + off[0]),
-                    np.maximum(lesson.stops + off[1], start + 1),
-                )
-                columns.add(strip.column_views(table), its_states)
-                letters.add(strip.letter_views(table, *span), spelled[:, 0])
-                spaces.add(strip.gap_views(table, *span), its_spaces)
-                wrong = strip.letter_views(table, *_wrong_spans(lesson, rng))
-                misses.add(wrong, np.full(len(wrong), self.space))
-                for below, side in enumerate(sides):
-                    side.add(
-                        views := strip.mark_views(table, *span, bool(below)), spelled[:, 1 + below]
-                    )
-                    plain[below] += [views] * (copy == 0)
-        letters.kept += misses.kept
-        learned = [sample.discriminant() for sample in (columns, letters, spaces)]
-        learned += [self._marks(i, sides[i], plain[i], lessons) for i in (0, 1)]
-        return Looks(np.array(spread, np.float32), widths.astype(np.float32), *learned)
+        spread, widths, tallies, heeds = self._learned
+        solved = [tally.solved() for tally in tallies]
+        for at, heed in enumerate(heeds, -len(heeds)):
+            marks = solved[at]
+            solved[at] = marks._replace(weights=heed * marks.weights, offsets=heed * marks.offsets)
+        return Looks(np.array(spread, np.float32), widths.astype(np.float32), *solved)
+
+    def drafted_from(self, earlier: "Hand") -> "Hand":
+        """A quick likeness of this hand, if it is `earlier` with more lines, and else itself.
+
+        The new lines are added to the earlier sums. So its looks depend on when each line came,
+        and are never saved.
+        """
+        held = len(earlier.drawings)
+        added = self.drawings[held:]
+        if not (
+            "_learned" in vars(earlier)
+            and added
+            and all(d.place and d.place.line.direction == earlier.direction for d in added)
+            and all(map(is_, self.drawings, earlier.drawings))
+            and self.labels[:held] == earlier.labels
+            and self.direction == earlier.direction
+        ):
+            return self
+        spread, known_widths, tallies, heeds = earlier._learned
+        lessons, _ = to_lessons(added, self.labels[held:], self.runs_down, spread)
+        lessons = [lesson._replace(examples=lesson.examples + held) for lesson in lessons]
+        letters, above, below = (
+            np.searchsorted(np.array(now, object), np.array(before, object))
+            for now, before in zip(self.alphabet.parts, earlier.alphabet.parts, strict=True)
+        )
+        widths = self._widths(lessons)
+        widths[letters] = known_widths
+        counts = state_counts(widths)
+        chains = zip(first_states(counts)[letters], counts[letters], strict=True)
+        states = np.r_[PAPER, *(first + np.arange(count) for first, count in chains)]
+        numbers = states, np.r_[letters, self.space], np.arange(2), above, below
+        samples = zip(self._samples(lessons, widths)[0], tallies, numbers, strict=True)
+        tallies = [sample.added_to(tally, known) for sample, tally, known in samples]
+        draft = Hand(self.drawings, self.labels)
+        vars(draft)["_learned"] = _Learned(spread, widths, tallies, heeds)
+        return draft
 
     def restore(self, arrays: list[np.ndarray]) -> None:
         """Take `Looks.arrays` for the looks, if the kernels, which check no bounds, safely can."""
@@ -124,20 +138,66 @@ class Hand:
         if sound and looks.columns.offsets.shape == (1 + state_counts(widths).sum(),):
             vars(self)["looks"] = looks
 
-    def _marks(
+    @cached_property
+    def _learned(self) -> _Learned:
+        lessons, spread = to_lessons(self.drawings, self.labels, self.runs_down)
+        widths = self._widths(lessons)
+        samples, plain = self._samples(lessons, widths)
+        heeds = [self._heed(side, samples[side - 2], plain[side], lessons) for side in (0, 1)]
+        return _Learned(spread, widths, [sample.tally() for sample in samples], heeds)
+
+    def _widths(self, lessons: list[Lesson]) -> np.ndarray:
+        examples, starts, stops = (np.concatenate([each[i] for each in lessons]) for i in (1, 2, 3))
+        return median_widths(self.alphabet.spelled[examples, 0], stops - starts, self.space)
+
+    def _samples(
+        self, lessons: list[Lesson], widths: np.ndarray
+    ) -> tuple[list["_Sample"], list[list[np.ndarray]]]:
+        """The rows for each discriminant; and each lesson's undistorted views above, and below."""
+        counts, rng = state_counts(widths), np.random.default_rng(0)
+        states = [self._states(lesson, counts) for lesson in lessons]
+        taught = self.alphabet.spelled[np.concatenate([lesson.examples for lesson in lessons])]
+        columns = _Sample(np.concatenate(states), 1 + counts.sum(), COLUMNS)
+        letters = _Sample(taught[:, 0], self.space + 1, LETTERS)
+        misses = _Sample(np.full(len(taught) // 8 + 1, self.space), self.space + 1, LETTERS)
+        sides = [_Sample(taught[:, i], len(self.alphabet.parts[i]), MARKS) for i in (1, 2)]
+        plain: list[list[np.ndarray]] = [[], []]
+        spaced = list(map(self._spaces, lessons))
+        spaces = _Sample(np.concatenate(spaced), 2, SPACES)
+        for lesson, its_states, its_spaces in zip(lessons, states, spaced, strict=True):
+            spelled = self.alphabet.spelled[lesson.examples]
+            for copy in range(COPIES):
+                image = strip.distorted(lesson.strip, rng) if copy else lesson.strip
+                table = strip.edge_table(image)
+                off = rng.normal(0, JITTER * (copy > 0), (2, len(spelled)))
+                starts = lesson.starts + off[0]
+                span = starts, np.maximum(lesson.stops + off[1], starts + 1)
+                columns.add(strip.column_views(table), its_states)
+                letters.add(strip.letter_views(table, *span), spelled[:, 0])
+                spaces.add(strip.gap_views(table, *span), its_spaces)
+                wrong = strip.letter_views(table, *_wrong_spans(lesson, rng))
+                misses.add(wrong, np.full(len(wrong), self.space))
+                for below, side in enumerate(sides):
+                    views = strip.mark_views(table, *span, bool(below))
+                    side.add(views, spelled[:, 1 + below])
+                    plain[below] += [views] * (copy == 0)
+        letters.kept += misses.kept
+        for below, side in enumerate(sides):
+            side.add(*_grafted(np.concatenate(plain[below]), taught[:, 0], taught[:, 1 + below]))
+        return [columns, letters, spaces, *sides], plain
+
+    def _heed(
         self, side: int, sample: "_Sample", views: list[np.ndarray], lessons: list[Lesson]
-    ) -> Discriminant:
-        """Heeded as far as what half of the lines show helps on the other half.
+    ) -> float:
+        """Marks are heeded as far as what half of the lines show helps on the other half.
 
         Editors add accents that the scribe never wrote, and then the ink says little.
         """
-        spelled = self.alphabet.spelled[np.concatenate([lesson.examples for lesson in lessons])]
-        sample.add(*_grafted(np.concatenate(views), spelled[:, 0], spelled[:, 1 + side]))
-        learned, texts = sample.discriminant(), [self._text_of(lesson) for lesson in lessons]
         if len(lessons) < FEWEST_TO_HALVE or sample.count == 1:
-            return learned
+            return 1
+        texts = [self._text_of(lesson) for lesson in lessons]
         half = len(lessons) // 2
-        trial, habits = sample.discriminant(COPIES * half), self.habits(side, texts[:half])
+        trial, habits = sample.tally(COPIES * half).solved(), self.habits(side, texts[:half])
         seen = trial.costs(np.concatenate(views[half:]))
         expected = np.concatenate(
             [habits.costs(t[:, 0].tolist())[t[:, 0] != self.space] for t in texts[half:]]
@@ -147,8 +207,7 @@ class Hand:
             np.exp(-surprise(heed * seen + expected)[np.arange(len(marks)), marks])
             for heed in HEEDS
         ]
-        heed = HEEDS[np.log(np.add(chances, 0.01)).sum(axis=1).argmax()]
-        return learned._replace(weights=heed * learned.weights, offsets=heed * learned.offsets)
+        return HEEDS[np.log(np.add(chances, 0.01)).sum(axis=1).argmax()]
 
     def _text_of(self, lesson: Lesson) -> np.ndarray:
         gaps = np.flatnonzero(self._spaces(lesson)) + 1
@@ -190,11 +249,18 @@ class _Sample:
         chosen = self.rng.random(len(classes)) < self.shares[classes]
         self.kept.append((rows[chosen], classes[chosen]))
 
-    def discriminant(self, batches: int | None = None) -> Discriminant:
+    def tally(self, batches: int | None = None) -> Tally:
         rows, classes = map(np.concatenate, zip(*self.kept[:batches], strict=True))
         if not len(rows):  # then every class costs nothing
             rows, classes = np.zeros((1, rows.shape[1]), np.float32), np.zeros(1, int)
-        return Discriminant.of(rows, classes, self.count, self.recipe)
+        return Tally.of(rows, classes, self.count, self.recipe)
+
+    def added_to(self, tally: Tally, numbers: np.ndarray) -> Tally:
+        """`numbers` are those that the tally's classes have here."""
+        tally = tally.renumbered(numbers, self.count)
+        rows, classes = map(np.concatenate, zip(*self.kept, strict=True))
+        needed = tally.sizes[classes] < MOST_A_CLASS
+        return tally.plus(rows[needed], classes[needed])
 
 
 def _grafted(

@@ -32,14 +32,14 @@ def examples_by_line(drawings: Sequence[Drawing]) -> dict[TaughtLine, dict[int, 
 
 
 def to_lessons(
-    drawings: Sequence[Drawing], labels: Sequence[Hashable], columns: bool
+    drawings: Sequence[Drawing], labels: Sequence[Hashable], columns: bool, usual: float = 0
 ) -> tuple[list[Lesson], float]:
-    """The lessons, and the usual spread of the lines. Crops are set in lines of their own."""
+    """The lessons, and the `usual` spread of the lines. Crops are set in lines of their own."""
     lines = {
         line: held for line, held in examples_by_line(drawings).items() if line.is_column == columns
     }
     bands = [band_of(line.ink) for line in lines]
-    usual = float(np.median([band.spread for band in bands]))
+    usual = usual or float(np.median([band.spread for band in bands]))
     lessons = []
     for band, held in zip(bands, lines.values(), strict=True):
         step, examples = strip.step_of(band, usual), np.array(list(held.values()))

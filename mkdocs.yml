@@ -20,6 +20,7 @@ nav:
       - audit.md
       - scikit-learn.md
       - studio.md
+      - desk.md
       - scale.md
   - Understand:
       - how-it-works.md

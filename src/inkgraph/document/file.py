@@ -42,7 +42,7 @@ class Document:
 
     def contents(self) -> list[tuple[str, int, int]]:
         """Each page's image, its number, and how often it has changed, with no page opened."""
-        return [(self._located(image), *rest) for image, *rest in self._rows(_LIST)]
+        return [(self._located(key), number, times) for key, number, times in self._rows(_LIST)]
 
     def page(self, image: str | os.PathLike[str], number: int = 1) -> Page | None:
         """The saved page `number` of the file `image`, if there is one."""

@@ -1,11 +1,13 @@
-// Read a page: opening a photo.
-import { coalesced, request } from "../api.js";
+// Read: the document's pages, and the three ways to work on them.
+import { groupsPane } from "../desk/groups.js";
+import { desk, edit, onDesk, openPage, sync } from "../desk/state.js";
+import { symbolsPane } from "../desk/symbols.js";
+import { transcribePane } from "../desk/transcribe.js";
+import { addFiles, addSample, offerExport } from "../desk/transfers.js";
 import { button, fill, h } from "../dom.js";
-import { choose, encode, entriesOf } from "../files.js";
+import { choose, entriesOf } from "../files.js";
 import { takePhoto } from "../parts/camera.js";
-import { blank, heading } from "../parts/common.js";
-import { pageDesk } from "../parts/desk.js";
-import { OpenPage } from "../parts/open-page.js";
+import { blank, heading, meter } from "../parts/common.js";
 
 const DIRECTIONS = {
   ltr: "Left to right",
@@ -13,56 +15,72 @@ const DIRECTIONS = {
   ttb: "Columns, from the left",
   "ttb-rtl": "Columns, from the right",
 };
+const DOING = { teaching: "Learning…", reading: "Reading…", tidying: "Learning…" };
 
 export function readView() {
-  const body = h("div");
-  let desk = null;
-  const refresh = coalesced(() => desk?.read());
-
-  async function present(opening) {
-    fill(body, blank("Reading the page…", "This takes a moment."));
-    try {
-      const page = await opening;
-      desk = page && pageDesk(page, toolbar(page));
-      await refresh();
-    } finally {
-      fill(body, desk?.element ?? invitation);
-      body.querySelector("input")?.focus({ preventScroll: true });
-      body.querySelector("input")?.select();
-    }
-  }
-
-  const open = (upload) => present(OpenPage.open(upload, refresh));
-  const openFile = async ([entry]) => entry && open({ ...(await encode(entry)), number: 1 });
-
-  async function openSample() {
-    const file = await (await request("sample-page.png")).blob();
-    await openFile([{ file, path: "sample-page.png" }]);
-  }
-
-  function toolbar(page) {
-    const { name, number, direction = "ltr" } = page.upload;
-    const reopen = (changes) => open({ ...page.upload, ...changes });
-    const onchange = (event) => reopen({ direction: event.target.value });
-    return h("div.row", {},
-      h("strong.grow", {}, name),
-      number > 1 && button("Previous page", () => reopen({ number: number - 1 }), "quiet"),
-      page.has_next && button("Next page", () => reopen({ number: number + 1 }), "quiet"),
-      h("select", { "aria-label": "Reading order", onchange }, Object.entries(DIRECTIONS).map(
-        ([value, text]) => h("option", { value, selected: value === direction }, text))),
-      button("Close", () => present(page.close())));
-  }
-
-  const invitation = blank("Drop a photo of a page here", "A scan or a phone photo, up to 50 MB.",
-    button("Choose a photo…", async () => openFile(await choose()), "primary"),
-    button("Camera", async () => openFile(await takePhoto())),
-    button("Use a sample page", openSample));
-
-  present(OpenPage.reopen(refresh));
-  const advice = "The least certain symbols come first. Fix one, and the page is read again.";
-  return {
-    element: h("section", {}, heading("Read a page", advice), body),
-    refresh,
-    receive: async (transfer) => openFile(await entriesOf(transfer)),
+  const lines = transcribePane(() => turnTo("Look-alikes"));
+  const panes = {
+    Lines: lines,
+    Symbols: symbolsPane(async (page, box) => {
+      await Promise.all([turnTo("Lines"), openPage(page)]);
+      lines.showSymbol(box);
+    }),
+    "Look-alikes": groupsPane(() => turnTo("Lines").then(lines.tour)),
   };
+  const [pages, body, problems] = [h("div.pages", { role: "group", "aria-label": "Pages" }), h("div"), h("div.problems", { role: "alert" })];
+  const doing = h("span.doing.hint.grow");
+  let name = Object.keys(panes).find((each) => each === sessionStorage.getItem("desk-pane")) ?? "Lines";
+  let [listed, opened] = [];
+
+  function turnTo(next) {
+    sessionStorage.setItem("desk-pane", (name = next));
+    show();
+    return sync();
+  }
+
+  function show() {
+    [welcome.hidden, work.hidden] = [Boolean(desk.page), !desk.page];
+    if (problems.textContent !== desk.problems.join("")) fill(problems, desk.problems.map((text) => h("p", {}, text)));
+    if (!desk.page) return;
+    for (const tab of tabs) tab.ariaPressed = String(tab.textContent === name);
+    if (body.firstChild !== panes[name].element) fill(body, panes[name].element);
+    direction.value = desk.page.direction;
+    fill(doing, DOING[desk.doing]);
+    listPages();
+    panes[name].refresh();
+  }
+
+  function listPages() {
+    const now = JSON.stringify([desk.page.id, desk.pages.map(({ id, lines, done }) => [id, lines, done])]);
+    if (now === listed) return;
+    listed = now;
+    fill(pages, desk.pages.map(({ id, name, lines, done }) => Object.assign(
+      button([h("strong", {}, name), h("span.row", {}, meter(done / (lines || 1)), lines ? `${done} of ${lines} lines` : "…")],
+        () => openPage(id), lines && done === lines ? "finished" : ""),
+      { title: name, ariaCurrent: id === desk.page.id ? "page" : null })));
+    if (opened !== desk.page.id) pages.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
+    opened = desk.page.id;
+  }
+
+  const chooseFiles = async () => addFiles(await choose({ multiple: true }));
+  const camera = () => button("Camera", async () => addFiles(await takePhoto()));
+  const tabs = Object.keys(panes).map((each) => button(each, () => turnTo(each)));
+  const direction = h("select", {
+    "aria-label": "Reading order",
+    onchange: () => edit("Changed the reading order", "direction", { direction: direction.value }),
+  }, Object.entries(DIRECTIONS).map(([value, text]) => h("option", { value }, text)));
+
+  const welcome = h("div", { hidden: true },
+    heading("Read a document", "Type a few lines, and the rest are read for you. Everything is saved beside the model."),
+    blank("Drop pages here", "Photos or scans, a PDF or a TIFF. PAGE and ALTO files go with their images.",
+      button("Choose files…", chooseFiles, "primary"), camera(), button("Use a sample page", addSample)));
+  const work = h("div.stack", { hidden: true },
+    h("div.row.shelf", {}, pages, h("div.row", {}, button("Add pages…", chooseFiles), camera(), button("Export…", offerExport, "primary"))),
+    h("div.row", {}, h("div.tabs", {}, tabs), doing, direction),
+    body);
+  const element = h("section.desk", {}, problems, welcome, work);
+
+  desk.wish = () => element.isConnected && panes[name].wish();
+  onDesk(show);
+  return { element, refresh: sync, receive: async (transfer) => addFiles(await entriesOf(transfer)) };
 }

@@ -66,6 +66,7 @@ export function sheet({ online, onglyph }) {
       canvas.setPointerCapture(event.pointerId);
     },
     onmousedown: (event) => event.preventDefault(), // which would take the focus from the text
+    ontouchmove: (event) => event.preventDefault(), // or Chrome swallows the tap after a quick drag
     onpointermove,
     onpointerup,
     onlostpointercapture(event) {

@@ -106,3 +106,11 @@ def test_what_shows_through_the_paper_is_passed_over(shade, text):
     line = write("ox  zo  xz", 1, gap=0.8)
     x, y = line.width // 3, line.height // 2
     assert read_page(model, dotted(line, shade, (x, y - 9), (x + 4, y + 9))).text() == text
+
+
+def test_an_untaught_symbol_of_stacked_strokes_is_unknown_and_not_lost():
+    line = write("ox     zo", 1, gap=0.8)
+    x, y = line.width // 2, line.height // 2
+    for drop in (-7, 7):
+        ImageDraw.Draw(line).line([(x - 12, y + drop), (x + 12, y + drop)], 0, 3)
+    assert read_page(ConceptClassifier().fit(*crops("oxz")), line).text(unknown="?") == "ox?zo"

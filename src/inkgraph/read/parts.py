@@ -24,6 +24,7 @@ SHARPEN, BLUR = 1.5, 0.5  # the blur in pen widths
 FIRM = 0.5  # of the darkest ink within a pen's width
 DIP = 0.8  # the share of the thickness on both sides of a place that comes off its own
 SLANTS = np.linspace(-0.8, 0.4, 13)
+STACKED = 0.5  # the share of their joint width that two such marks have in common
 PALE = 3  # a mark is present by this power of its darkness, beside that of the line's usual mark
 MOST_PARTS = 20  # in a run
 
@@ -94,7 +95,8 @@ def to_parts(band: Band, body: float) -> Parts:
 
 def to_runs(parts: Parts, widest: float) -> Runs:
     """Every run that is no wider than `widest` pixels, and each connected mark however wide."""
-    runs, members = _runs(parts.marks.boxes[1:], parts.blots, parts.wholes, parts.kinds, widest)
+    boxes = parts.marks.boxes[1:]
+    runs, members = _runs(boxes, parts.blots, _stacks(parts), parts.kinds, widest)
     ends = np.zeros(len(members), np.int64), np.full(len(members), parts.marks.labels.shape[1])
     pieces = Pieces(members[:, 0].copy(), members[:, 1] + 1, *ends)
     return Runs(runs[:, 0], runs[:, 1], pieces, runs[:, 2], runs[:, 3])
@@ -108,6 +110,22 @@ def islands(parts: Parts, runs: Runs, room: float) -> np.ndarray:
     crossed = shores.cumsum()[runs.stops] - shores.cumsum()[runs.starts]
     whole = np.bincount(runs.pieces.owners) == runs.stops - runs.starts
     return np.flatnonzero(shores[runs.starts] & shores[runs.stops] & (crossed == 1) & whole)
+
+
+def _stacks(parts: Parts) -> np.ndarray:
+    """`wholes`, with one number for marks of the body that lie over each other, as in =."""
+    count = parts.wholes.max() + 1
+    boxes, own = parts.marks.boxes[1:][parts.kinds == BODY], parts.wholes[parts.kinds == BODY]
+    lefts, rights = np.full(count, np.inf), np.zeros(count)
+    np.minimum.at(lefts, own, boxes[:, 0])
+    np.maximum.at(rights, own, boxes[:, 2])
+    order = np.argsort(lefts)[: len(np.unique(own))]
+    lefts, rights = lefts[order], rights[order]
+    shared = np.minimum(rights[1:], rights[:-1]) - lefts[1:]
+    apart = shared < STACKED * (np.maximum(rights[1:], rights[:-1]) - lefts[:-1])
+    numbers = np.zeros(count, np.int64)
+    numbers[order[1:]] = apart.cumsum()
+    return numbers[parts.wholes]
 
 
 def _darkness(marks: np.ndarray, shades: np.ndarray) -> np.ndarray:

@@ -1,20 +1,34 @@
 """All witnesses as one cost: a class's elastic cost, raised as far as the others doubt it."""
 
+from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
+
 import numpy as np
 
-from inkgraph.graph.geometry import RADIUS, SIZE, X, Y
+from inkgraph.graph.geometry import SIZE, X, Y
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.graph.patches import Patches
 from inkgraph.match.direction import Directions
 from inkgraph.match.edges.local import NEIGHBOURS
-from inkgraph.match.edges.witness import EdgeWitness, Testimony
-from inkgraph.match.elastic.matcher import ElasticMatcher, Question
+from inkgraph.match.edges.patchwork import OVERRULED, PLACES, Patchwork, Pieced
+from inkgraph.match.edges.witness import CELLS, EdgeWitness, Testimony
+from inkgraph.match.elastic.matcher import ElasticMatcher, Finalists, FirstPass, Question
 from inkgraph.match.elastic.poses import COARSE_STEP, poses_for
 from inkgraph.match.elastic.traits import centres
-from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates, part_name, regions_of
+from inkgraph.match.matcher import (
+    Edit,
+    EditPath,
+    Hearing,
+    Ranking,
+    Templates,
+    in_graph,
+    part_name,
+    regions_of,
+)
 
 # A class that is a whole vote behind costs about exp of a weight times as much.
-WEIGHTS = (0.4, 0.8), (3.0, 6.0)  # at this nearness, this weight
+WEIGHTS = (0.4, 0.8), (2.5, 6.0)  # at this nearness, this weight
 PRACTICE = (1, 3), (0.5, 1.0)  # and with so many examples a class, this share of it
 MOST_DOUBT = 3.0
 # A class of many examples draws votes from any symbol, and the more the further it is from all.
@@ -22,6 +36,18 @@ CROWDING, FEW = 0.4, 5
 OTHER_SIZE = 0.3  # the log of a ratio
 COPY = 0.9999  # the nearness of one drawing to itself
 REGIONS = 2  # the most that the edges' part of a cost is told as
+
+_CELL_OF_PLACE = np.linalg.norm(PLACES[:, None] - CELLS, axis=2).argmin(axis=1)
+
+
+class Heard(NamedTuple):
+    """What the edges and the pen made of some queries."""
+
+    said: Testimony  # by family, and at first sight
+    votes: np.ndarray  # (queries, families), as they count
+    weights: np.ndarray  # (queries,): the log factor that a vote is worth
+    by_pen: np.ndarray  # its part of `Question.doubts`
+    pieced: Pieced | None = None  # if some queries got a closer look
 
 
 class FusedMatcher:
@@ -34,90 +60,126 @@ class FusedMatcher:
         self.directions = Directions(templates.examples, templates.classes, upright)
         # The edges of twins are the same, so they vote for both at once.
         self.families = self.directions.families
-        counts = np.bincount(self.families[templates.classes])[self.families]
+        families = self.families[templates.classes]
+        counts = np.bincount(families)
         self.crowds = CROWDING * np.log(counts.clip(FEW, NEIGHBOURS) / FEW, dtype=np.float32)
         self.sizes = centres(np.log(templates.examples.traits[:, [SIZE]]), templates.classes)[:, 0]
         poses = poses_for(manners, COARSE_STEP, tilts=())
         self.edges = EdgeWitness(
             templates.examples.grey(),
-            self.families[templates.classes],
+            families,
             poses.matrices[1:],
             np.isfinite(poses.costs[np.unique(self.families, return_index=True)[1], 1:]),
         )
+        self.patchwork = Patchwork(self.edges.patches, self.edges.origins, families)
+        self.practice = np.interp(len(families) / len(manners), *PRACTICE)
 
-    def testify(self, queries: Patches, barred: np.ndarray | None = None) -> Testimony:
-        """What the edges alone say. Query i may not be compared with the example `barred[i]`."""
-        said = self.edges.testify(queries, barred)
+    def testify(self, queries: Patches) -> Testimony:
+        """What the edges alone say, at first sight."""
+        said = self.edges.testify(queries)
         return said._replace(votes=said.votes[:, self.families])
 
     def question(
         self, queries: Graphs, outlines: Graphs | None = None, *, barred: np.ndarray | None = None
-    ) -> tuple[Question, Testimony]:
-        """What the graphs are asked, once the other witnesses have spoken."""
-        said, with_concepts = self.testify(queries.grey(), barred), barred is None
+    ) -> tuple[Question, Heard]:
+        """What the graphs are asked, once the other witnesses have spoken.
+
+        Query i may not be compared with the example `barred[i]`, nor then with any concept.
+        """
+        said, with_concepts = self.edges.testify(queries.grey(), barred), barred is None
         if barred is None and self.templates.inferred is not None:
-            # A guess is no evidence for itself, so a symbol is judged without its own.
-            copies = np.flatnonzero(self.templates.inferred[said.nearest] & (said.nearness > COPY))
-            barred = np.full(len(said.nearest), -1)
-            barred[copies] = said.nearest[copies]
-            again = self.testify(queries.grey().take(copies), barred[copies])
-            for column, values in zip(said, again, strict=True):
-                column[copies] = values
-        doubts = self._doubts(said, queries) + self.directions.doubts(queries)
-        return Question(queries, outlines, doubts, barred, with_concepts), said
+            said, barred = self._without_own_guess(queries.grey(), said, self.templates.inferred)
+        votes = said.votes - (1 - said.nearness[:, None]) * self.crowds
+        # Edges are surer the more closely they match, and the more examples have shaped them.
+        weights = (self.practice * np.interp(said.nearness, *WEIGHTS)).astype(np.float32)
+        heard = Heard(said, votes, weights, self.directions.doubts(queries))
+        doubts = self._doubts(queries, heard) + heard.by_pen
+        return Question(queries, outlines, doubts, barred, with_concepts), heard
 
     def rank(
         self, queries: Graphs, outlines: Graphs | None = None, *, barred: np.ndarray | None = None
     ) -> Ranking:
-        asked, said = self.question(queries, outlines, barred=barred)
-        return self.elastic.ranking(self.elastic.finalists(asked))._replace(nearness=said.nearness)
+        asked, heard, first = self._deliberate(*self.question(queries, outlines, barred=barred))
+        return self._ranking(self.elastic.finalists(asked, first), heard)
 
     def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
-        return self.elastic.winners(self.question(queries, outlines)[0])
+        asked, _, first = self._deliberate(*self.question(queries, outlines), winners_only=True)
+        return self.elastic.winners(asked, first)
 
-    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
-        queries = Graphs.join([query])
-        asked, said = self.question(queries, Graphs.join([outline]) if outline else None)
-        by_edges, by_pen = self._doubts(said, queries), self.directions.doubts(queries)
-        path = self.elastic.edit_path(asked, class_)
-        edges, pen = float(by_edges[0, class_]), float(by_pen[0, class_])
+    def hear(self, query: Graphs, outline: Graphs | None = None) -> Hearing:
+        asked, heard, first = self._deliberate(*self.question(query, outline))
+        found = self.elastic.finalists(asked, first)
+        evidence = cache(partial(self._evidence, asked, heard))
+        path = partial(self._edit_path, asked, heard, found, evidence)
+        return Hearing(self._ranking(found, heard), path, evidence)
+
+    def _deliberate(
+        self, asked: Question, heard: Heard, *, winners_only: bool = False
+    ) -> tuple[Question, Heard, FirstPass]:
+        """The graphs' first pass, and then the edges' closer look at what that leaves open."""
+        first = self.elastic.first_pass(asked, winners_only=winners_only)
+        if first.sure.min() >= 0:
+            return asked, heard, first
+        close = np.zeros(heard.votes.shape, bool)
+        queries, classes = np.nonzero(first.contenders)
+        close[queries, self.families[classes]] = True
+        pieced = self.patchwork.piece(asked.graphs.patches, close, heard.said.near)
+        heard = heard._replace(votes=pieced.revised(heard.votes), pieced=pieced)
+        return asked._replace(doubts=self._doubts(asked.graphs, heard) + heard.by_pen), heard, first
+
+    def _ranking(self, found: Finalists, heard: Heard) -> Ranking:
+        return self.elastic.ranking(found)._replace(nearness=heard.said.nearness)
+
+    def _without_own_guess(
+        self, queries: Patches, said: Testimony, inferred: np.ndarray
+    ) -> tuple[Testimony, np.ndarray]:
+        """A guess is no evidence for itself: the testimony without it, and what was barred."""
+        nearest = self.edges.origins[said.near[:, 0]]
+        barred = np.where(inferred[nearest] & (said.nearness > COPY), nearest, -1)
+        if len(copies := np.flatnonzero(barred >= 0)):
+            again = self.edges.testify(queries.take(copies), barred[copies])
+            for column, values in zip(said, again, strict=True):
+                column[copies] = values
+        return said, barred
+
+    def _doubts(self, queries: Graphs, heard: Heard) -> np.ndarray:
+        votes = heard.votes[:, self.families]
+        # Edges are blind to size, so a class of another size gives no cause to doubt the rest.
+        misfits = np.abs(np.log(queries.traits[:, [SIZE]]) - self.sizes) > OTHER_SIZE
+        behind = (np.where(misfits, -np.inf, votes).max(axis=1, keepdims=True) - votes).clip(0)
+        return MOST_DOUBT * np.tanh(heard.weights[:, None] * behind / MOST_DOUBT)
+
+    def _edit_path(
+        self,
+        asked: Question,
+        heard: Heard,
+        found: Finalists,
+        evidence: Callable[[int, int], np.ndarray],
+        class_: int,
+    ) -> EditPath:
+        path = self.elastic.edit_path(asked, class_, found)
+        by_edges = self._doubts(asked.graphs, heard)[0]
+        edges, pen = float(by_edges[class_]), float(heard.by_pen[0, class_])
         raised = max(0.0, path.cost - sum(edit.cost for edit in path.edits))
-        seen = outline if outline and self.templates.manners[class_].outlined else query
+        seen = asked.view(self.templates.manners[class_].outlined).graph(0)
         if edges:
-            favourite = int(np.where(by_edges, -np.inf, said.votes).argmax())
-            spots = self.evidence(seen, favourite, class_)
+            favourite = int(np.where(by_edges, -np.inf, heard.votes[0, self.families]).argmax())
+            spots = in_graph(evidence(favourite, class_), seen)
             path.edits.extend(_edge_edits(seen, spots, raised * edges / (edges + pen)))
         if pen:
             cost, note = raised * pen / (edges + pen), "the pen moving another way"
             path.edits.append(Edit("pen", "direction", cost, note, query_ink=seen.segments()))
         return path
 
-    def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
-        """(spots, 3): x and y in the graph, and the log factor that each is worth, uncapped."""
-        asked, said = self.question(Graphs.join([query]))
-        barred = -1 if asked.barred is None else int(asked.barred[0])
-        spots = self.edges.evidence(
-            asked.graphs.grey(), self.families[favoured], self.families[other], barred
-        )
-        places = (spots[:, :2] - query.frame[:RADIUS]) / query.frame[RADIUS]
-        handicaps = self._handicaps(said)[0]
-        amounts = spots[:, 2] - (handicaps[favoured] - handicaps[other]) / len(spots)
-        return np.column_stack([places, self._weights(said) * amounts])
-
-    def _weights(self, said: Testimony) -> np.ndarray:
-        """Edges are surer the more closely they match, and the more examples have shaped them."""
-        practice = np.interp(len(self.templates.concept_of) / len(self.families), *PRACTICE)
-        return (practice * np.interp(said.nearness, *WEIGHTS)).astype(np.float32)
-
-    def _handicaps(self, said: Testimony) -> np.ndarray:
-        return (1 - said.nearness[:, None]) * self.crowds
-
-    def _doubts(self, said: Testimony, queries: Graphs) -> np.ndarray:
-        votes = said.votes - self._handicaps(said)
-        # Edges are blind to size, so a class of another size gives no cause to doubt the rest.
-        misfits = np.abs(np.log(queries.traits[:, [SIZE]]) - self.sizes) > OTHER_SIZE
-        behind = (np.where(misfits, -np.inf, votes).max(axis=1, keepdims=True) - votes).clip(0)
-        return MOST_DOUBT * np.tanh(self._weights(said)[:, None] * behind / MOST_DOUBT)
+    def _evidence(self, asked: Question, heard: Heard, favoured: int, other: int) -> np.ndarray:
+        """(cells, 3): x and y in pixels of the ink, and the log factor that each is worth."""
+        patch, pair = asked.graphs.grey(), self.families[[favoured, other]].tolist()
+        amounts = self.edges.evidence(patch.pixels[0], heard.said.near[0], *pair)
+        if heard.pieced and (closer := heard.pieced.evidence(*pair)) is not None:
+            amounts = (1 - OVERRULED) * amounts + np.bincount(_CELL_OF_PLACE, closer, len(CELLS))
+        # What belongs to no place, such as the handicap of a large class, is shared by all.
+        amounts += (heard.votes[0, pair] @ (1, -1) - amounts.sum()) / len(CELLS)
+        return np.column_stack([patch.in_ink(0, CELLS), heard.weights[0] * amounts])
 
 
 def _edge_edits(query: Graph, spots: np.ndarray, cost: float) -> list[Edit]:

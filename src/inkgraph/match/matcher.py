@@ -1,5 +1,6 @@
 """What every matcher takes and gives: templates in, a ranking and edit paths out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Protocol
 
@@ -10,6 +11,13 @@ from inkgraph.graph.graph import Graph, Graphs
 
 Choice = bool | Literal["auto"]
 Freedom = bool | Literal["auto", "shared"]
+
+MIDDLE = np.array([0.4, 0.45])  # how far the middle of a graph reaches, across and down
+PLACES = (
+    *("at the top left", "at the top", "at the top right"),
+    *("at the left", "in the middle", "at the right"),
+    *("at the bottom left", "at the bottom", "at the bottom right"),
+)
 
 
 class Manner(NamedTuple):
@@ -124,6 +132,21 @@ class Ranking(NamedTuple):
         return cells[0][order], cells[1][order]
 
 
+def _no_evidence(favoured: int, other: int) -> np.ndarray:
+    return np.empty((0, 3))
+
+
+class Hearing(NamedTuple):
+    """One query's ranking, and the reasons for it."""
+
+    ranking: Ranking
+    # The edits behind a class's cost, or behind the cost that it would have had.
+    edit_path: Callable[[int], EditPath]
+    # (spots, 3): x and y in pixels of the ink, and how much the edges there favour the first of
+    # two classes, as the log of a cost ratio before it is capped.
+    evidence: Callable[[int, int], np.ndarray] = _no_evidence
+
+
 class Matcher(Protocol):
     """`outlines` are the queries as silhouettes, if any class's manner asks for those."""
 
@@ -133,11 +156,14 @@ class Matcher(Protocol):
     def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
         """The winners of `rank`, which may take less work than its costs."""
 
-    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
-        """The edits behind a cost that `rank` gave, or would give a class that it left out."""
+    def hear(self, query: Graphs, outline: Graphs | None = None) -> Hearing:
+        """`rank` for one query, keeping what is needed to explain it."""
 
-    def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
-        """(spots, 3): x, y, and how much the edges there favour one class over another."""
+
+def in_graph(spots: np.ndarray, graph: Graph) -> np.ndarray:
+    """Spots of evidence, with their places in a graph's coordinates."""
+    places = (spots[:, :2] - graph.frame[:RADIUS]) / graph.frame[RADIUS]
+    return np.column_stack([places, spots[:, 2]])
 
 
 def part_name(owner: int) -> str:
@@ -147,17 +173,20 @@ def part_name(owner: int) -> str:
 
 def place_name(ink: np.ndarray) -> str:
     """Where some segments lie in the symbol, in words."""
-    x, y = ink.mean(axis=(0, 1))
-    row = "top" if y < -0.45 else "bottom" if y > 0.45 else ""
-    column = "left" if x < -0.4 else "right" if x > 0.4 else ""
-    return f"at the {row} {column}".replace("  ", " ").strip() if row or column else "in the middle"
+    return PLACES[place_numbers(ink.mean(axis=(0, 1))[None])[0]]
+
+
+def place_numbers(points: np.ndarray) -> np.ndarray:
+    """Which of the `PLACES` each (x, y) lies in."""
+    return (1 + (points > MIDDLE) - (points < -MIDDLE)) @ (1, 3)
 
 
 def regions_of(spots: np.ndarray) -> dict[str, np.ndarray]:
     """Which of some (x, y, amount) spots lie in each named place, from the largest sum down."""
-    places = np.array([place_name(spot[None, None, :2]) for spot in spots])
-    regions = {str(name): places == name for name in np.unique(places)}
-    return dict(sorted(regions.items(), key=lambda item: -spots[item[1], 2].sum()))
+    places = place_numbers(spots[:, :2])
+    order = np.argsort(-np.bincount(places, spots[:, 2]), kind="stable").tolist()
+    present = set(places.tolist())
+    return {PLACES[place]: places == place for place in order if place in present}
 
 
 def turn_name(degrees: float, mirrored: bool) -> str:

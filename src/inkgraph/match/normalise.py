@@ -11,7 +11,7 @@ from inkgraph.errors import ImageError
 from inkgraph.graph import geometry as g
 from inkgraph.graph.attributes import line_pieces, piece_ends
 from inkgraph.graph.graph import Graph, Graphs
-from inkgraph.match.matcher import Edit, EditPath, Matcher, Ranking, Templates, part_name
+from inkgraph.match.matcher import Edit, EditPath, Hearing, Matcher, Ranking, Templates, part_name
 
 CANVAS = 2.2  # half a canvas, in the units of a normalised graph: a digit's radius is then about 1
 FILLED = 0.625  # the share of an MNIST canvas that a digit's skeleton spans
@@ -72,20 +72,21 @@ class NormalisingMatcher(NamedTuple):
     def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
         return self.rank(queries).winners()
 
-    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
-        seen, affine = self.normalise(query), self.normalise.affine(query)
-        path, inverse = self.matcher.edit_path(seen, class_), np.linalg.inv(affine[:2])
-        names = _original_names(seen, query)
+    def hear(self, query: Graphs, outline: Graphs | None = None) -> Hearing:
+        given, seen = query.graph(0), self.normalise.each(query)
+        hearing, affine = self.matcher.hear(seen), self.normalise.affine(given)
+        inverse, names = np.linalg.inv(affine[:2]), _original_names(seen.graph(0), given)
 
         def restored(edit: Edit) -> Edit:
             ink, query_ink = ((ink - affine[2]) @ inverse for ink in (edit.ink, edit.query_ink))
             parts = tuple(dict.fromkeys(names.get(part, part) for part in edit.query_parts))
             return replace(edit, ink=ink, query_ink=query_ink, query_parts=parts)
 
-        return path._replace(edits=list(map(restored, path.edits)))
+        def edit_path(class_: int) -> EditPath:
+            path = hearing.edit_path(class_)
+            return path._replace(edits=list(map(restored, path.edits)))
 
-    def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
-        return self.matcher.evidence(query, favoured, other)
+        return hearing._replace(edit_path=edit_path)
 
 
 def straightened(graph: Graph, tolerance: float) -> Graph:

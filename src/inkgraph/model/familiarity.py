@@ -20,7 +20,7 @@ from inkgraph.match.sample import even_sample
 # The limit is a share of a scribble's distance. These are fitted to public data sets.
 LOOSEST = 1.0
 # However neat the examples, a hand must get by. A smoother symbol is held closer, by this power.
-TIGHTEST, TIGHTEST_SEEN, HAND, NEATNESS = 0.58, 0.5, 0.135, 1.7
+TIGHTEST, TIGHTEST_SEEN, HAND, NEATNESS = 0.6, 0.5, 0.135, 1.7
 # The log of the share, from the logs of the examples' length, parts and roughness. Or, from that
 # of their distances from each other.
 GUESSED, SEEN = (-4.86, np.array([0.83, 2.35, 1.23])), (0.35, 0.67)

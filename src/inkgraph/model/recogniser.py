@@ -18,7 +18,7 @@ from inkgraph.explain.explanation import Explanation
 from inkgraph.formats.images import naming
 from inkgraph.graph import geometry as g
 from inkgraph.graph.extract import graphs_of_inks, to_graphs
-from inkgraph.graph.graph import Graph, Graphs
+from inkgraph.graph.graph import Graphs
 from inkgraph.graph.mend import mended
 from inkgraph.graph.patches import to_patches
 from inkgraph.ink.clean import Inks, to_inks
@@ -26,7 +26,7 @@ from inkgraph.ink.drawing import Source, as_drawing, name_of
 from inkgraph.ink.scene import Rejection
 from inkgraph.kernels import map_threads, thread_count
 from inkgraph.match.edges.witness import Testimony
-from inkgraph.match.matcher import Matcher, Ranking
+from inkgraph.match.matcher import Hearing, Matcher, Ranking, in_graph
 from inkgraph.model import confidence
 from inkgraph.model.familiarity import Familiarity
 from inkgraph.model.infer import infer
@@ -208,18 +208,21 @@ class Recogniser:
             raise InkgraphError(f"the model has no label {against!r}")
         drawing = as_drawing(source)
         looked = self._look([drawing])
-        (decision,) = self._decide(looked)
+        hearing = self.matcher.hear(*looked.views)
+        (decision,) = self._decide(looked, hearing.ranking)
         seen = [graphs.graph(0) for graphs in looked.views]
         rivals = (against, *(alternative.label for alternative in decision.alternatives))
         rival = next((label for label in rivals if label not in (None, decision.label)), None)
-        winner = self._case(seen, decision.label)
+        winner = self._case(hearing, decision.label)
         graph = seen[winner.concept.manner.outlined]
-        other = None if rival is None else self._case(seen, rival)
+        other = None if rival is None else self._case(hearing, rival)
         if other and (its_graph := seen[other.concept.manner.outlined]) is not graph:
             other = replace(other, edits=[edit.reframed(its_graph, graph) for edit in other.edits])
         spots = np.empty((0, 3))
         if other:
-            spots = self.matcher.evidence(graph, *map(self.labels.index, (winner.label, rival)))
+            spots = in_graph(
+                hearing.evidence(*map(self.labels.index, (winner.label, rival))), graph
+            )
         return Explanation(
             **vars(decision),
             winner=winner,
@@ -267,8 +270,8 @@ class Recogniser:
 
         return _map_chunks(answer_chunk, sources, n_jobs)
 
-    def _judge(self, seen: _Seen) -> tuple[Ranking, Judgement]:
-        ranking = self.matcher.rank(*seen.views)
+    def _judge(self, seen: _Seen, ranking: Ranking | None = None) -> tuple[Ranking, Judgement]:
+        ranking = ranking or self.matcher.rank(*seen.views)
         by_taught = ranking if self.taught is self else self.taught.matcher.rank(*seen.views)
         strangeness = self.familiarity.strangeness(by_taught, seen.views)
         chances = confidence.probabilities(ranking, strangeness)
@@ -286,8 +289,8 @@ class Recogniser:
             known[rows] = (judged.strangeness < 1) & (again.winners() == winners[rows])
         return known
 
-    def _decide(self, seen: _Seen) -> list[Decision]:
-        ranking, (_, chances, strangeness) = self._judge(seen)
+    def _decide(self, seen: _Seen, ranking: Ranking | None = None) -> list[Decision]:
+        ranking, (_, chances, strangeness) = self._judge(seen, ranking)
         known = self._known(seen, ranking, strangeness)
         cells = ranking.costed()
         ranked: list[list[Alternative]] = [[] for _ in known]
@@ -297,9 +300,9 @@ class Recogniser:
         pairs = zip(ranked, known.tolist(), strict=True)
         return [Decision(*best, is_known, tuple(others)) for (best, *others), is_known in pairs]
 
-    def _case(self, seen: list[Graph], label: Hashable) -> Case:
+    def _case(self, hearing: Hearing, label: Hashable) -> Case:
         class_ = self.labels.index(label)
-        path = self.matcher.edit_path(seen[0], class_, *seen[1:])
+        path = hearing.edit_path(class_)
         concept = self.concepts[path.concept]
         example = None if path.example is None else concept.examples[path.example]
         edits = sorted(path.edits, key=lambda edit: -edit.cost)

@@ -7,7 +7,6 @@ import numpy as np
 
 from inkgraph.concept.concept import views_of
 from inkgraph.kernels import map_threads
-from inkgraph.match.elastic.matcher import Question
 from inkgraph.match.sample import even_sample
 from inkgraph.model.familiarity import matcher_of
 from inkgraph.model.recogniser import CHUNK, Recogniser
@@ -51,7 +50,7 @@ class Neighbours:
         """The costliest edits that turn its rival into it."""
         rival = int(self.classes[self.rival.examples[example]])
         views = views_of([self.model.examples[example]], self.model.has_silhouettes)
-        path = self._matcher.elastic.edit_path(Question(*views), rival)  # type: ignore[arg-type]
+        path = self._matcher.elastic.edit_path(self._matcher.elastic.question(*views), rival)
         costs: Counter[str] = Counter()
         for edit in path.edits:
             costs[edit.note] += edit.cost * (edit.kind != "match")  # type: ignore[assignment]

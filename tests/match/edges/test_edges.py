@@ -86,10 +86,11 @@ def test_the_evidence_adds_up_to_the_gap_in_votes(taught_digits, other_digits, t
         np.ones((10, len(turns)), bool),
     )
     queries = to_patches(to_inks(other_digits[0][::100]))
-    for i, votes in enumerate(witness.testify(queries).votes):
+    said = witness.testify(queries)
+    for patch, votes, near in zip(queries.pixels, said.votes, said.near, strict=True):
         second, first = np.argsort(votes)[-2:]
-        spots = witness.evidence(queries.take(slice(i, i + 1)), first, second)
-        assert spots[:, 2].sum() == pytest.approx(votes[first] - votes[second], abs=1e-4)
+        amounts = witness.evidence(patch, near, first, second)
+        assert amounts.sum() == pytest.approx(votes[first] - votes[second], abs=1e-4)
 
 
 def test_edges_alone_read_digits_and_find_two_at_once_far(digit_model, other_digits):

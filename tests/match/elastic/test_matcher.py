@@ -85,7 +85,8 @@ def test_one_mislabelled_example_does_little_harm(digit_model, taught_digits, ot
 def test_concepts_alone_read_digits(digit_model, other_digits):
     model = digit_model.recogniser_
     alone = ElasticMatcher(model.matcher.templates.concepts_alone())
-    assert np.mean(alone.rank(model.graphs(other_digits[0])).winners() == other_digits[1]) > 0.91
+    asked = alone.question(model.graphs(other_digits[0]))
+    assert np.mean(alone.winners(asked, alone.first_pass(asked)) == other_digits[1]) > 0.91
     assert len(model.concepts) <= 20
 
 

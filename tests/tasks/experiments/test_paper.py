@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from inkgraph import ConceptClassifier
+from inkgraph.graph.graph import Graphs
 from inkgraph.model.method import PAPER
 from inkgraph.model.recogniser import to_examples
 from inkgraph.tasks.experiments import paper
@@ -24,7 +25,7 @@ def test_any_step_can_be_switched_and_edits_still_add_up(step):
     class_of = [i for i, concepts in enumerate(classes) for _ in concepts]
     matcher = method.matcher([c for concepts in classes for c in concepts], class_of)
     query = to_examples([drawn.draw(drawn.ZED, 99)], ["zed"])[0].graph
-    paths = [matcher.edit_path(query, class_) for class_ in range(4)]
+    paths = list(map(matcher.hear(Graphs.join([query])).edit_path, range(4)))
     assert np.argmin([path.cost for path in paths]) == 3
     for path in paths:
         assert sum(edit.cost for edit in path.edits) == pytest.approx(path.cost, rel=1e-3)

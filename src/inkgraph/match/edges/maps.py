@@ -1,5 +1,7 @@
 """Grey ink to the directions of its gradient, and a patch to one row of numbers."""
 
+from functools import cache
+
 import numpy as np
 
 from inkgraph.graph.patches import SIDE
@@ -10,7 +12,7 @@ DIRECTIONS = 8  # clockwise from the right, in steps of 45°, towards the ink
 GRID, POOLING = 7, 0.55  # cells along a patch's side, and the deviation of each in cells
 SIZE = GRID * DIRECTIONS * GRID
 
-_REACH = 8  # pixels from the middle of a cell, past which their share is next to nothing
+_REACH = 3.2  # deviations from the middle of a cell, past which a pixel's share is next to nothing
 _BATCH = 16  # patches whose planes fit in the cache
 
 
@@ -36,47 +38,64 @@ def pooling(length: int, cells: int, deviation: float = POOLING) -> np.ndarray:
     return np.where(weights > 1e-6, weights, 0).astype(np.float32)  # denormal numbers are slow
 
 
-_POOL = np.pad(pooling(SIDE, GRID), ((0, WIDTH - GRID), (0, 0))).T.copy()  # (pixels, lanes)
-
-
 def edge_maps(patches: np.ndarray) -> np.ndarray:
     """(n, SIZE) unit rows, each a flattened (GRID, DIRECTIONS, GRID), from (n, SIDE, SIDE)."""
-    maps = np.empty((len(patches), SIZE), np.float32)
-    scratch = new_table(GRID, DIRECTIONS * SIDE), new_table(1, SIZE + WIDTH)
+    maps = pooled(patches, GRID, POOLING)
+    return np.sqrt(maps, out=maps)
+
+
+def pooled(patches: np.ndarray, cells: int, deviation: float) -> np.ndarray:
+    """Rows that add up to 1, each a flattened (cells, DIRECTIONS, cells). At most WIDTH cells."""
+    maps = np.empty((len(patches), cells * DIRECTIONS * cells), np.float32)
+    pool, reach = _lanes(cells, deviation), int(_REACH * deviation * SIDE / cells)
+    scratch = new_table(cells, DIRECTIONS * SIDE), new_table(1, maps.shape[1] + WIDTH)
     for first in range(0, len(patches), _BATCH):
         planes = direction_planes(patches[first : first + _BATCH])
-        _pool(planes.reshape(len(planes), SIDE, -1), _POOL, *scratch, maps[first : first + _BATCH])
+        planes = planes.reshape(len(planes), SIDE, -1)
+        _pool(planes, pool, reach, *scratch, maps[first : first + _BATCH])
     maps /= maps.sum(axis=1, keepdims=True) + 1e-9
-    return np.sqrt(maps, out=maps)
+    return maps
+
+
+@cache
+def _lanes(cells: int, deviation: float) -> np.ndarray:
+    """(pixels, lanes): `pooling` with a lane for each cell."""
+    return np.pad(pooling(SIDE, cells, deviation), ((0, WIDTH - cells), (0, 0))).T.copy()
 
 
 @borrowing_kernel
 def _pool(
-    planes: np.ndarray, pool: np.ndarray, rows: np.ndarray, cells: np.ndarray, maps: np.ndarray
+    planes: np.ndarray,
+    pool: np.ndarray,
+    reach: int,
+    rows: np.ndarray,
+    cells: np.ndarray,
+    maps: np.ndarray,
 ) -> None:
     """Down and then across, each with two sums at once so that neither waits for its last step."""
+    grid = len(rows)
     for i in range(len(planes)):
-        plane = planes[i]
-        for cell in range(GRID):
-            middle = int((cell + 0.5) * SIDE / GRID)
+        plane, out = planes[i], maps[i]
+        for cell in range(grid):
+            middle = int((cell + 0.5) * SIDE / grid)
             for c in range(0, DIRECTIONS * SIDE, SIDE):
                 left = right = spread(0)
-                for y in range(max(0, middle - _REACH), min(SIDE, middle + _REACH + 1)):
-                    share = pool[np.uint64(y), cell]
+                for y in range(max(0, middle - reach), min(SIDE, middle + reach + 1)):
+                    share = pool[np.uint64(y), np.uint64(cell)]
                     left, right = (
                         left + load(plane, y, c) * share,
                         right + load(plane, y, c + WIDTH) * share,
                     )
                 store(rows, cell, c, left)
                 store(rows, cell, c + WIDTH, right)
-        for k in range(GRID * DIRECTIONS):
+        for k in range(grid * DIRECTIONS):
             row, left, right = rows[k // DIRECTIONS, k % DIRECTIONS * SIDE :], spread(0), spread(0)
             for x in range(WIDTH):
                 left += load(pool, x, 0) * row[x]
                 right += load(pool, x + WIDTH, 0) * row[x + WIDTH]
-            store(cells, 0, k * GRID, left + right)
-        for k in range(SIZE):
-            maps[i, k] = cells[0, k]
+            store(cells, 0, k * grid, left + right)
+        for k in range(len(out)):
+            out[k] = cells[0, k]
 
 
 @borrowing_kernel

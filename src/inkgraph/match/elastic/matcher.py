@@ -23,7 +23,8 @@ MANY_CLASSES = 500  # and twice as many again for a larger alphabet
 GLANCE_MARGIN = 1.33  # examples up to this many times as far as the nearest are aligned one way
 GLANCE_SLACK = 0.15  # added to each distance first, since a glance misses small parts
 CLASS_MARGIN, EXAMPLE_MARGIN = 1.4, 1.3  # those up to this many times as costly, the other way too
-SURE_MARGIN = 2.0  # a class that is this many times as cheap as all others one way has won
+PLAIN_MARGIN = 1.7  # a class that is this many times as near as all others at a glance has won
+SURE_MARGIN = 2.0  # and so has one that is this many times as cheap one way
 DOUBT_AT_A_GLANCE = 0.15  # what a doubt adds to a glance's distance
 NO_COST = 1e-3  # added to a cost while a doubt multiplies it, so that a perfect fit can be doubted
 
@@ -34,10 +35,10 @@ class Question(NamedTuple):
     """Queries, and the terms on which they are matched."""
 
     graphs: Graphs
-    outlines: Graphs | None = None  # the same as silhouettes
+    outlines: Graphs | None  # the same as silhouettes
     # From other witnesses, (queries, classes): the log of a factor for the cost of the ink.
     # Traits are spared, as those witnesses may be blind to them.
-    doubts: np.ndarray | None = None
+    doubts: np.ndarray
     barred: np.ndarray | None = None  # for each query, an example that it may not match, or -1
     with_concepts: bool = True
     allowed: np.ndarray | None = None  # (queries, classes): those that it may match
@@ -67,10 +68,22 @@ class _Candidates(NamedTuple):
     shape: np.ndarray  # of the query in that pose
     overall: np.ndarray  # the cost of the traits and the pose
     ink: np.ndarray  # the cost of the ink, as far as it is known
-    factor: np.ndarray  # from the doubt about its class
 
     def take(self, rows: np.ndarray) -> "_Candidates":
         return _Candidates(*(column[rows] for column in self))
+
+
+class FirstPass(NamedTuple):
+    """What is known once the likely examples have been aligned one way."""
+
+    pairs: _Candidates
+    shapes: Shapes
+    sure: np.ndarray  # each query's winner, or -1 if it is still open
+    contenders: np.ndarray  # (queries, classes): those that may yet win an open query
+    hints: np.ndarray
+
+    def still_open(self) -> "FirstPass":
+        return self._replace(pairs=self.pairs.take(self.sure[self.pairs.query] < 0))
 
 
 class ElasticMatcher:
@@ -94,8 +107,9 @@ class ElasticMatcher:
         points, lines, _ = np.diff(templates.concepts.starts, axis=0).T
         self.complexities = complexity_of(points, lines)
 
-    def rank(self, queries: Graphs, outlines: Graphs | None = None) -> Ranking:
-        return self.ranking(self.finalists(Question(queries, outlines)))
+    def question(self, queries: Graphs, outlines: Graphs | None = None) -> Question:
+        """For the graphs alone, with no other witness."""
+        return Question(queries, outlines, np.zeros((len(queries.traits), len(self.poses.costs))))
 
     def ranking(self, finalists: Finalists) -> Ranking:
         costs = np.full(finalists.hints.shape, np.inf)
@@ -105,51 +119,37 @@ class ElasticMatcher:
         complexities[cells] = self.complexities[self.templates.concept_of[finalists.examples]]
         return Ranking(costs, finalists.hints, complexities)
 
-    def finalists(self, asked: Question) -> Finalists:
-        """Glance at every example, align the likely ones one way, and finish the close calls."""
-        return self._finish(*self._first_pass(asked), asked.with_concepts)
+    def first_pass(self, asked: Question, *, winners_only: bool = False) -> FirstPass:
+        """Glance at every example, and align the likely ones one way."""
+        listed = self._shortlist(asked)
+        distances = listed.by_class + GLANCE_SLACK
+        sure = _only(distances <= PLAIN_MARGIN * distances.min(axis=1, keepdims=True))
+        if winners_only:
+            listed.distances[sure >= 0] = np.inf
+        pairs, shapes = self._align_one_way(asked, listed)
+        costs, contenders = self._costs(pairs, asked), np.zeros(distances.shape, bool)
+        close = costs <= SURE_MARGIN * costs[cheapest_beside(pairs.query, pairs.query, costs)]
+        contenders[pairs.query[close], pairs.class_[close]] = True
+        sure = np.where(sure < 0, _only(contenders), sure)
+        contenders[sure >= 0] = False
+        return FirstPass(pairs, shapes, sure, contenders, listed.by_class)
 
-    def winners(self, asked: Question) -> np.ndarray:
-        """The winners of `finalists`, without finishing the costs of those that are sure."""
-        pairs, shapes, sure, hints = self._first_pass(asked)
-        close = self._finish(
-            pairs.take(sure[pairs.query] < 0), shapes, sure, hints, asked.with_concepts
-        )
-        return np.where(sure < 0, self.ranking(close).winners(), sure)
-
-    def _first_pass(self, asked: Question) -> tuple[_Candidates, Shapes, np.ndarray, np.ndarray]:
-        """The pairs that are left, their shapes, each query's sure winner or -1, and the hints."""
-        count = len(asked.graphs.traits)
-        doubts = np.zeros((count, len(self.poses.costs))) if asked.doubts is None else asked.doubts
-        listed = self._shortlist(asked, doubts)
-        pairs, shapes = self._align_one_way(asked, listed, doubts)
-        costs, sure = self._costs(pairs), np.full(count, -1)
+    def finalists(self, asked: Question, first: FirstPass | None = None) -> Finalists:
+        """Cost the close calls in full. Since any `first` pass, the doubts may have changed."""
+        pairs, shapes, sure, _, hints = first or self.first_pass(asked)
+        costs = self._costs(pairs, asked)
         best, second = best_two(pairs.query, pairs.class_, costs)
-        clear = best[costs[second] > SURE_MARGIN * costs[best]]
-        sure[pairs.query[clear]] = pairs.class_[clear]
         leading = costs[cheapest_beside(pairs.query, pairs.class_, costs)]
         close = (leading <= CLASS_MARGIN * costs[best]) | (leading == costs[second])
-        return (
-            pairs.take(close & (costs <= EXAMPLE_MARGIN * leading)),
-            shapes,
-            sure,
-            listed.by_class,
-        )
-
-    def _finish(
-        self,
-        pairs: _Candidates,
-        shapes: Shapes,
-        sure: np.ndarray,
-        hints: np.ndarray,
-        with_concepts: bool,
-    ) -> Finalists:
+        close |= pairs.class_ == sure[pairs.query]
+        pairs = pairs.take(close & (costs <= EXAMPLE_MARGIN * leading))
         backward = warp_costs(shapes, pairs.shape, self.examples, pairs.example, WARP)
         pairs = pairs._replace(ink=(pairs.ink + backward) / 2)
-        pairs = pairs.take(
-            np.unique(cheapest_beside(pairs.query, pairs.class_, self._costs(pairs)))
-        )
-        costs = self._costs(self._with_concepts(pairs, shapes) if with_concepts else pairs)
+        cheapest = cheapest_beside(pairs.query, pairs.class_, self._costs(pairs, asked))
+        pairs = pairs.take(cheapest == np.arange(len(cheapest)))
+        if asked.with_concepts:
+            pairs = self._with_concepts(pairs, shapes)
+        costs = self._costs(pairs, asked)
         # A sure winner stays the winner, or the answer would depend on how much was asked.
         won, bar = pairs.class_ == sure[pairs.query], np.full(len(sure), -np.inf)
         bar[pairs.query[won]] = costs[won]
@@ -157,10 +157,19 @@ class ElasticMatcher:
         pairs = pairs.take(kept)
         return Finalists(pairs.query, pairs.class_, pairs.example, pairs.pose, costs[kept], hints)
 
-    def edit_path(self, asked: Question, class_: int) -> EditPath:
-        """For one query. The cost includes any doubt, and the edits leave that to its witness."""
-        found = self.finalists(asked)
-        if class_ not in found.classes:
+    def winners(self, asked: Question, first: FirstPass) -> np.ndarray:
+        """The winners of `finalists`, without finishing the costs of those that are sure."""
+        if first.sure.min() >= 0:
+            return first.sure
+        close = self.ranking(self.finalists(asked, first.still_open()))
+        return np.where(first.sure < 0, close.winners(), first.sure)
+
+    def edit_path(self, asked: Question, class_: int, found: Finalists | None = None) -> EditPath:
+        """For one query. The cost includes any doubt, and the edits leave that to its witness.
+
+        A class that is not among those `found` is costed by itself.
+        """
+        if found is None or class_ not in found.classes:
             alone = np.arange(len(self.poses.costs))[None] == class_
             found = self.finalists(asked._replace(allowed=alone))
         query = asked.view(self.templates.manners[class_].outlined).graph(0)
@@ -191,14 +200,14 @@ class ElasticMatcher:
         path += edits.pose_edits(*self.poses.undone(pose), price)
         return [replace(edit, cost=float(self.weights[example]) * edit.cost) for edit in path]
 
-    def _shortlist(self, asked: Question, doubts: np.ndarray) -> Shortlist:
-        count, poses = len(doubts), self.poses
+    def _shortlist(self, asked: Question) -> Shortlist:
+        count, poses = len(asked.doubts), self.poses
         looked = [
             glances(asked.view(outlined), LOOKS, poses.matrices[poses.outlined == outlined])
             for outlined in np.unique(poses.outlined)
         ]
         looks = np.hstack([view.reshape(count, -1) for view in looked]) if looked[1:] else looked[0]
-        penalties = DOUBT_AT_A_GLANCE * doubts
+        penalties = DOUBT_AT_A_GLANCE * asked.doubts
         if asked.allowed is not None:
             penalties = np.where(asked.allowed, penalties, np.inf)
         room = 2 if abs(poses.degrees).max() > TILT else 1
@@ -213,9 +222,7 @@ class ElasticMatcher:
             np.full(count, -1) if asked.barred is None else asked.barred,
         )
 
-    def _align_one_way(
-        self, asked: Question, listed: Shortlist, doubts: np.ndarray
-    ) -> tuple[_Candidates, Shapes]:
+    def _align_one_way(self, asked: Question, listed: Shortlist) -> tuple[_Candidates, Shapes]:
         """Warp the examples that looked nearest onto their queries."""
         cells = np.nonzero(np.isfinite(listed.distances))
         classes = self.classes[listed.examples[cells]]
@@ -231,7 +238,7 @@ class ElasticMatcher:
         which, posed = np.divmod(posed, len(self.poses.degrees))
         queries = asked.graphs
         if asked.outlines:
-            which += len(doubts) * self.poses.outlined[posed]
+            which += len(asked.doubts) * self.poses.outlined[posed]
             queries = queries.then(asked.outlines)
         shapes = to_shapes(queries, LOOKS, which, self.poses.matrices[posed])
         measured = traits.measure(queries.traits[which], shapes.proportions)[shape]
@@ -240,8 +247,7 @@ class ElasticMatcher:
             self.trait_costs(measured, expected).sum(axis=1) + self.poses.costs[classes[near], pose]
         )
         ink = warp_costs(self.examples, example, shapes, shape, WARP)
-        factor = np.exp(doubts[query, classes[near]], dtype=float)
-        return _Candidates(query, classes[near], example, pose, shape, overall, ink, factor), shapes
+        return _Candidates(query, classes[near], example, pose, shape, overall, ink), shapes
 
     def _with_concepts(self, pairs: _Candidates, shapes: Shapes) -> _Candidates:
         """Blend the cost of each example's ink with its concept's."""
@@ -252,6 +258,12 @@ class ElasticMatcher:
         ink[shared] += CONCEPT_SHARE * (costs - ink[shared])
         return pairs._replace(ink=ink)
 
-    def _costs(self, pairs: _Candidates) -> np.ndarray:
-        doubted = pairs.ink + (pairs.ink + NO_COST) * (pairs.factor - 1)
+    def _costs(self, pairs: _Candidates, asked: Question) -> np.ndarray:
+        raised = np.expm1(asked.doubts[pairs.query, pairs.class_], dtype=float)
+        doubted = pairs.ink + (pairs.ink + NO_COST) * raised
         return self.weights[pairs.example] * (doubted + pairs.overall)
+
+
+def _only(chosen: np.ndarray) -> np.ndarray:
+    """Each row's true column, or -1 if it has not just one."""
+    return np.where(chosen.sum(axis=1) == 1, chosen.argmax(axis=1), -1)

@@ -1,13 +1,14 @@
 """Ranking classes by exact edit distance, searching only the concepts that might win."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.exact import Solution
-from inkgraph.match.matcher import EditPath, Ranking, Templates
+from inkgraph.match.matcher import EditPath, Hearing, Ranking, Templates
 from inkgraph.match.ranged.costs import Prices
 from inkgraph.match.ranged.edits import to_edits
 from inkgraph.match.ranged.nodes import Comparison, Library, Nodes
@@ -65,7 +66,7 @@ class RangeMatcher:
     def winners(self, queries: Graphs, outlines: Graphs | None = None) -> np.ndarray:
         return self.rank(queries).winners()
 
-    def edit_path(self, query: Graph, class_: int, outline: Graph | None = None) -> EditPath:
+    def edit_path(self, query: Graph, class_: int) -> EditPath:
         comparison = Comparison(self.library, Nodes.of(query))
         found = self._search(comparison).get(class_) or self._search(comparison, class_)[class_]
         terms, concept = self.terms[found.candidate], self.concept_of[found.candidate]
@@ -77,9 +78,8 @@ class RangeMatcher:
         place = found.candidate - self.concept_of.index(concept)
         return EditPath(found.cost, edits, concept, place if len(terms) > 1 else None)
 
-    def evidence(self, query: Graph, favoured: int, other: int) -> np.ndarray:
-        """None: this matcher asks no edges."""
-        return np.empty((0, 3))
+    def hear(self, query: Graphs, outline: Graphs | None = None) -> Hearing:
+        return Hearing(self.rank(query), partial(self.edit_path, query.graph(0)))
 
     def _floors(self, comparison: Comparison) -> np.ndarray:
         return comparison.floors[self.members] @ self.weights

@@ -124,6 +124,29 @@ def test_relabelling_in_a_typed_line_mends_its_text_and_its_example(prose):
     assert text(desk).splitlines() == PROSE and "W" not in labels(desk)
 
 
+def test_typed_text_follows_a_merged_class_but_outlasts_its_examples(prose):
+    desk, page = prose
+    editor = Editor(desk.store)
+    for change, expected in [
+        (lambda: editor.relabel(ids(desk, "x"), "z"), [said.replace("x", "z") for said in PROSE]),
+        (lambda: editor.relabel(ids(desk, "o")[:1], "e"), PROSE),
+        (lambda: editor.remove(ids(desk, "o")), PROSE),
+    ]:
+        ticket = change()
+        assert desk.page(page).text.splitlines()[:9] == expected[:9]
+        editor.undo(ticket)
+        assert desk.page(page).text.splitlines()[:9] == PROSE[:9]
+
+
+def test_a_line_from_the_right_is_typed_as_it_is_read(tmp_path):
+    hebrew = [said[::-1].translate(str.maketrans("oeazxbp", "אבגדהוז")) for said in PROSE[:6]]
+    desk, page = opened(tmp_path, page_of(PROSE[:6]))
+    for line, said in zip(desk.page(page).lines, hebrew[:5], strict=False):
+        desk.type(page, line.id, said)
+    assert text(desk).splitlines() == hebrew and desk.page(page).direction == "rtl"
+    assert box(desk, page, 0, 0)[0] > box(desk, page, 0, 1)[0]
+
+
 def test_a_wrong_label_follows_its_example(signs):
     desk, page = signs
     editor, wrong = Editor(desk.store), desk.label([(page, box(desk, page, 1, 2))], "#")
@@ -279,5 +302,6 @@ def test_a_model_that_cannot_be_saved_is_reported_and_taught_later(signs, monkey
     monkeypatch.setattr(desk.store, "update", fail)
     desk.label([(page, box(desk, page, 1, 0))], "#")
     (problem,) = desk.catch_up()
-    assert "No space left" in problem and text(desk).splitlines()[1] == "#ZTLT"
+    with pytest.warns(UserWarning, match="No space left"):
+        assert "is saved" in problem and text(desk).splitlines()[1] == "#ZTLT"
     assert "#" in labels(Desk(desk.store.path))

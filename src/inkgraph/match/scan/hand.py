@@ -23,6 +23,7 @@ MARKS = Recipe(axes=80, landmarks=500, shrink=1.0, ridge=0.15, sharpness=0.3)
 SPACES = Recipe(axes=24, landmarks=200, shrink=1.0, ridge=0.3, sharpness=0.3)
 HEEDS = (4, 2, 1, 0.5, 0.25, 0.1, 0.03)
 FEWEST_TO_HALVE = 12
+BESIDE_A_CROP = 12  # lines
 COPIES = 5  # of each line, the first undistorted
 MOST_A_CLASS = 600  # rows, which keeps learning quick however many lines there are
 JITTER = 0.6  # columns by which the ends of a copy's letters are off
@@ -89,26 +90,32 @@ class Hand:
             solved[at] = marks._replace(weights=heed * marks.weights, offsets=heed * marks.offsets)
         return Looks(np.array(spread, np.float32), widths.astype(np.float32), *solved)
 
-    def drafted_from(self, earlier: "Hand") -> "Hand":
-        """A quick likeness of this hand, if it is `earlier` with more lines, and else itself.
+    @property
+    def has_sums(self) -> bool:
+        """Whether drafts can be made from it. Looks that came from a file have no sums."""
+        return "_learned" in vars(self)
 
-        The new lines are added to the earlier sums. So its looks depend on when each line came,
-        and are never saved.
+    def learn_sums(self) -> None:
+        self._learned  # noqa: B018
+
+    def drafted_from(self, earlier: "Hand") -> "Hand | None":
+        """A quick likeness of this hand, if it is `earlier` with more examples.
+
+        They are added to the earlier sums. So its looks depend on when each came, and are never
+        saved.
         """
         held = len(earlier.drawings)
-        added = self.drawings[held:]
         if not (
-            "_learned" in vars(earlier)
-            and added
-            and all(d.place and d.place.line.direction == earlier.direction for d in added)
-            and all(map(is_, self.drawings, earlier.drawings))
-            and self.labels[:held] == earlier.labels
+            earlier.has_sums
             and self.direction == earlier.direction
+            and self.labels[:held] == earlier.labels
+            and all(map(is_, self.drawings, earlier.drawings))
         ):
-            return self
+            return None
+        if held == len(self.drawings):
+            return earlier
         spread, known_widths, tallies, heeds = earlier._learned
-        lessons, _ = to_lessons(added, self.labels[held:], self.runs_down, spread)
-        lessons = [lesson._replace(examples=lesson.examples + held) for lesson in lessons]
+        lessons = self._lessons_after(earlier, spread)
         letters, above, below = (
             np.searchsorted(np.array(now, object), np.array(before, object))
             for now, before in zip(self.alphabet.parts, earlier.alphabet.parts, strict=True)
@@ -145,6 +152,17 @@ class Hand:
         samples, plain = self._samples(lessons, widths)
         heeds = [self._heed(side, samples[side - 2], plain[side], lessons) for side in (0, 1)]
         return _Learned(spread, widths, [sample.tally() for sample in samples], heeds)
+
+    def _lessons_after(self, earlier: "Hand", spread: float) -> list[Lesson]:
+        """A crop takes its size and place from lines, so a few old ones are laid out too."""
+        held = len(earlier.drawings)
+        lines = [found for line, found in earlier.lines.items() if line.is_column == self.runs_down]
+        old = [i for found in lines[-BESIDE_A_CROP:] for i in found.values()]
+        chosen = np.r_[old, held : len(self.drawings)]
+        drawings, labels = [self.drawings[i] for i in chosen], [self.labels[i] for i in chosen]
+        lessons, _ = to_lessons(drawings, labels, self.runs_down, spread)
+        lessons = [lesson._replace(examples=chosen[lesson.examples]) for lesson in lessons]
+        return [lesson for lesson in lessons if lesson.examples.max() >= held]
 
     def _widths(self, lessons: list[Lesson]) -> np.ndarray:
         examples, starts, stops = (np.concatenate([each[i] for each in lessons]) for i in (1, 2, 3))

@@ -1,10 +1,12 @@
 """Changing the desk's document. Each change is in its file before it is answered."""
 
+from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request
 from pydantic import Base64Bytes, BaseModel, Field
 
+from inkgraph.errors import InkgraphError
 from inkgraph.ink.page import MAX_SYMBOLS, Direction
 from inkgraph.studio.api.common import FileName, Label, Strict
 from inkgraph.tasks.desk.desk import Desk
@@ -92,7 +94,8 @@ class Ticket(Strict):
 
 
 def _saved(desk: Desk, ticket: str) -> Ticket:
-    desk.clerk.start()
+    with suppress(InkgraphError, OSError):  # it is saved, whatever is wrong with the model
+        desk.clerk.start()
     return Ticket(ticket=ticket)
 
 

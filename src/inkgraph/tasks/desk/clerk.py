@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace as changed
 from functools import partial
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from inkgraph.errors import InkgraphError
+from inkgraph.match.scan.hand import Hand
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.model.store import ModelStore
 from inkgraph.tasks.desk import reading, states
@@ -21,6 +23,7 @@ IN_VIEW = 12  # lines, which are read before anything else is done
 WATCHED = 4  # pages, for as many tabs
 GROWTH = 1.25  # of the lines of a hand, after which it is learned afresh,
 MOST_DRAFTED = 40  # or after this many more
+DRAFTS = 4  # that are kept, so that a change which is undone need not be unlearned
 RETRY = 5.0  # seconds
 
 
@@ -39,6 +42,7 @@ class Clerk:
         self._watched: dict[str, str] = {}  # each page's first line in view, the newest last
         self._failures: dict[tuple[str, str], tuple[float, str]] = {}
         self._read_as = self._draft = Recogniser()
+        self._hands: deque[Hand] = deque(maxlen=DRAFTS)
         self._aligned = 0  # lines that the hand had when they were last aligned together
         self._untidy = ""  # the page that was last taught from
         self._working, self._drafting, self._running = (threading.Lock() for _ in range(3))
@@ -56,11 +60,11 @@ class Clerk:
         with self._drafting:
             if (model := self.store.read()) is not self._read_as:
                 draft = model
-                if model.hand and self._draft.hand:
-                    draft = changed(model)
-                    vars(draft)["hand"] = model.hand.drafted_from(self._draft.hand)
-                if draft.hand:
-                    draft.hand.looks  # noqa: B018 (learned once, and not by each thread)
+                if own := model.hand:
+                    hand = next(filter(None, map(own.drafted_from, reversed(self._hands))), own)
+                    hand.looks  # noqa: B018 (learned once, and not by each thread)
+                    self._hands.append(hand)
+                    vars(draft := changed(model))["hand"] = hand
                 self._read_as, self._draft = model, draft
             return self._draft
 
@@ -119,18 +123,25 @@ class Clerk:
             due = min(GROWTH * self._aligned, self._aligned + MOST_DRAFTED)
             if lines >= max(due, FEW_LINES + 1):
                 jobs.append(Job("tidying", self._untidy, partial(self._tidy, lines)))
+        if watched and model.hand and not any(hand.has_sums for hand in list(self._hands)):
+            jobs.append(Job("tidying", watched[0].id, self._prepare))
         unread = (s for s in stale if self.everything or not s.laid_out or "" in s.read_by)
         return jobs + [read(each) for each in unread if not each.put_away]
 
     def _teach(self, id: str) -> None:
-        before = self.model().hand
-        self.teacher.teach(id, before)
+        before = self.store.read().hand
+        self.teacher.teach(id, before and (self._draft.hand or self.model().hand))
         after = self.store.read().hand
         if after and len(after.lines) > (len(before.lines) if before else 0):
             self._untidy = id
             self._aligned = self._aligned or max(len(after.lines), FEW_LINES)
         if id in self._watched:  # or a quick typist would never see a line improve
             self._read(id)
+
+    def _prepare(self) -> None:
+        """Before the first line is typed, so that it does not wait."""
+        if hand := self.model().hand:
+            hand.learn_sums()
 
     def _tidy(self, lines: int) -> None:
         self.teacher.realign(self._untidy)
@@ -147,7 +158,8 @@ class Clerk:
         first = ids.index(line) if (line := self._watched.get(id)) in ids else 0
         lines = page.lines[first:] + page.lines[:first]
         stale = [line for line in lines if states.is_open(line) and line.read_by != revision]
-        read = reading.read_lines(model, page, stale[:IN_VIEW]) if stale else []
+        stale = stale[:IN_VIEW] if model.hand else stale
+        read = reading.read_lines(model, page, stale) if stale else []
         self.folder.swap(page, {line.id: replace(line, read_by=revision) for line in read})
 
 

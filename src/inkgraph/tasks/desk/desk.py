@@ -201,7 +201,7 @@ class Desk:
             unstated = layout.direction == "ltr"
             usual = "rtl" if runs_leftwards(layout.text) else now.direction
             stated = replace(layout, direction=usual) if unstated else layout
-            return reading.laid_out(now, replace(stated, put_away=now.put_away))
+            return reading.laid_out(now, stated)
 
         return self.folder.update(states.page_id(layout.image, layout.number), edit)
 

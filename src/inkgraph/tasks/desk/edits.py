@@ -2,14 +2,13 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from statistics import median
 
 import numpy as np
 from msgspec.structs import replace
 
 from inkgraph.document import Glyph, Line, Page, Region, Word, outline_of
 from inkgraph.document.corrections import glyphs_at, spelling_out, with_glyph, without_glyphs
-from inkgraph.document.data import Points, box_of
+from inkgraph.document.data import box_of
 from inkgraph.errors import InkgraphError
 from inkgraph.graphemes import SPACE, graphemes, words_of
 from inkgraph.model.recogniser import Recogniser
@@ -20,6 +19,7 @@ from inkgraph.tasks.pages.saved import spelt_by_glyphs
 from inkgraph.tasks.teach.editing import ConflictError
 
 SQUARISH = 1.5  # a symbol is seldom longer than this, beside its height, and a word seldom shorter
+APART = 0.15  # of their height: the letters of a word are closer
 NARROWEST = 4  # pixels of a box that can be split
 
 Box = Sequence[int]
@@ -59,7 +59,9 @@ def named_in_turn(model: Recogniser, page: Page, line: Line, text: str) -> Line 
             f"the line has {len(glyphs)} boxes, and this names {len(words)}. "
             "Mend the text, or click a box to split, merge or remove it"
         )
-    if listed or (len(words) == len(glyphs) > 1 and _are_squarish(page, glyphs)):
+    if not (listed or (glyphs and (model.examples or _stand_apart(page, glyphs)))):
+        return None
+    if listed or (len(words) == len(glyphs) > 1 and _stand_apart(page, glyphs)):
         groups = [[word] for word in words]
     elif len(graphemes(text)) == len(glyphs) and SPACE not in text:
         groups = [graphemes(text)]
@@ -225,10 +227,10 @@ def _axis(page: Page) -> int:
     return (page.quarters + page.direction.startswith("ttb")) % 2
 
 
-def _are_squarish(page: Page, glyphs: Sequence[Glyph]) -> bool:
-    def extents(outline: Points) -> list[int]:
-        left, top, right, bottom = box_of(outline)
-        return [right - left, bottom - top][:: -1 if _axis(page) else 1]
-
-    lengths, heights = zip(*(extents(glyph.outline) for glyph in glyphs), strict=True)
-    return median(lengths) < SQUARISH * median(heights)
+def _stand_apart(page: Page, glyphs: Sequence[Glyph]) -> bool:
+    """Whether the boxes are those of separate symbols, and neither of words nor of their parts."""
+    boxes, axis = np.array([box_of(glyph.outline) for glyph in glyphs]), _axis(page)
+    starts, stops = np.sort(boxes[:, axis]), np.sort(boxes[:, axis + 2])
+    height = np.median(boxes[:, 3 - axis] - boxes[:, 1 - axis])
+    gap = np.median(starts[1:] - stops[:-1]) if glyphs[1:] else height
+    return bool(np.median(stops - starts) < SQUARISH * height and gap > APART * height)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,7 +29,8 @@ Format = Literal["text", "csv", "jsonl", "page", "alto", "html"]
 
 def export(desk: Desk, format: Format) -> tuple[str, bytes]:
     """A name for the file, and its contents. PAGE or ALTO of several pages is a ZIP file."""
-    desk.catch_up()
+    for problem in desk.catch_up():
+        warnings.warn(problem, stacklevel=2)
     if not (shown := desk.folder.shown()):
         raise InkgraphError("there are no pages to export")
     pages = (_labelled(desk.folder.page(summary.id)) for summary in shown)

@@ -41,8 +41,8 @@ class Summary(NamedTuple):
     labels: Counter[str]
     read_by: frozenset[str]  # for the lines that are open
     needs_teaching: bool
-    has_labels: bool  # which follow their examples
-    names: frozenset[str]  # that its examples may have
+    has_labels: bool  # that were given one by one
+    lessons: dict[str, str]  # the label for each name that its examples may have
 
     @classmethod
     def of(cls, page: Page, revision: int) -> "Summary":
@@ -64,7 +64,7 @@ class Summary(NamedTuple):
             frozenset(line.read_by for line in lines if states.is_open(line)),
             any(map(states.needs_teaching, lines)),
             any(states.labelled(line) or line.forgotten for line in lines),
-            frozenset(states.name_on(page, glyph) for glyph in lessons),
+            {states.name_on(page, glyph): glyph.label for glyph in lessons},
         )
 
 

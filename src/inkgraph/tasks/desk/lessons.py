@@ -95,10 +95,11 @@ def is_as_aligned(page: Page, line: Line, examples: Mapping[str, Example]) -> bo
     )
 
 
-def following(page: Page, line: Line, examples: Mapping[str, Example]) -> Line:
+def following(model: Recogniser, page: Page, line: Line) -> Line:
     """The line with each label as its example now has it. One with none waits in `forgotten`."""
-    if states.is_typed(line):
-        return line
+    examples = examples_by_page(model).get(states.page_id(page.image, page.number), {})
+    if not states.takes_labels(line):
+        return _renamed(set(map(str, model.labels)), page, line, examples)
     for glyph in states.labelled(line):
         example = examples.get(states.name_on(page, glyph))
         if glyph.taught and not example:
@@ -111,6 +112,20 @@ def following(page: Page, line: Line, examples: Mapping[str, Example]) -> Line:
             back = replace(glyph, label=str(example.label), taught=True)
             line = with_glyph(page, line, back, glyphs_at(line.glyphs, glyph.outline))
             line = replace(line, forgotten=_without(line.forgotten, glyph), read_by="")
+    return line
+
+
+def _renamed(labels: set[str], page: Page, line: Line, examples: Mapping[str, Example]) -> Line:
+    """Typed text follows a whole class, but not one example, which may only have been ill cut.
+
+    What has followed once goes on following, so that undoing a merge undoes it here too.
+    """
+    for glyph in line.glyphs:
+        example = examples.get(states.name_on(page, glyph))
+        moved = glyph.taught and example and str(example.label) != glyph.label
+        if example and moved and (glyph.by == "person" or glyph.label not in labels):
+            new = replace(glyph, label=str(example.label), by="person")
+            line = with_glyph(page, line, new, [glyph])
     return line
 
 

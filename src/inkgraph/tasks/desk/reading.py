@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace as changed
+from functools import lru_cache
 from statistics import median
 
 import cv2
@@ -10,9 +11,16 @@ from msgspec.structs import replace
 
 from inkgraph import document
 from inkgraph.document import Glyph, Line, Page, Word, outline_of
-from inkgraph.document.corrections import is_settled, line_reread, spelling_out, with_glyph
+from inkgraph.document.corrections import (
+    glyphs_at,
+    is_settled,
+    line_reread,
+    spelling_out,
+    with_glyph,
+)
 from inkgraph.document.data import Points, box_of
 from inkgraph.errors import ImageError
+from inkgraph.ink import page as ink
 from inkgraph.ink.drawing import Drawing
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.tasks.desk import states
@@ -34,29 +42,27 @@ def fresh_layout(model: Recogniser, page: Page) -> Page | None:
 
 def laid_out(page: Page, layout: Page | None) -> Page:
     """The page with the lines of `layout`, which may run another way. Corrections move to them."""
-    loose = [
-        line for line in page.lines if layout and not is_settled(line) and line.placed_by == "model"
-    ]
-    cleared = (
+    loose = [x for x in page.lines if layout and not is_settled(x) and x.placed_by != "person"]
+    held = page.with_lines(
         Line(id=line.id, outline=line.outline)
         if line in loose
         else _reordered(layout or page, line)
         for line in page.lines
     )
-    page = page.with_lines(cleared)
-    page = document.reread(page, layout) if layout else page
-    lines = page.lines
+    new = document.reread(held, layout) if layout else held
+    lines = new.lines
     for old in loose if lines else []:
         for glyph in (glyph for glyph in old.glyphs if glyph.by_hand):
-            if not states.is_typed(lines[at := line_at(page, glyph.outline)]):
-                lines[at] = with_glyph(page, lines[at], glyph)
+            if states.takes_labels(lines[at := line_at(new, glyph.outline)]):
+                given = [other for other in lines[at].glyphs if not other.by_hand]
+                lines[at] = with_glyph(new, lines[at], glyph, glyphs_at(given, glyph.outline))
         for glyph in old.forgotten:
-            at = line_at(page, glyph.outline)
+            at = line_at(new, glyph.outline)
             lines[at] = replace(lines[at], forgotten=(*lines[at].forgotten, glyph))
         for spot in old.erased:
-            at = line_at(page, spot)
+            at = line_at(new, spot)
             lines[at] = replace(lines[at], erased=(*lines[at].erased, spot))
-    return replace(page.with_lines(lines), laid_out=True)
+    return replace(new.with_lines(lines), laid_out=True, put_away=page.put_away)
 
 
 def line_at(page: Page, spot: Points) -> int:
@@ -75,11 +81,11 @@ def depth_in(line: Line, spot: Points) -> float:
 
 
 def rows_of(model: Recogniser, page: Page, lines: Sequence[Line]) -> list[list[ReadSymbol]]:
-    """Each line as the model alone reads it."""
+    """Each line as the model alone reads it. With no hand, all of the page has a say in each."""
     inks = inks_of(page)
-    inked = [ink for line in lines if (ink := inks[line.id])]
-    rows = iter(read_rows(model, scan_of(page), inked) if inked else [])
-    return [next(rows) if inks[line.id] else [] for line in lines]
+    read = lines if model.hand else page.lines
+    rows = _rows(model, scan_of(page), tuple(filter(None, (inks[line.id] for line in read))))
+    return [rows.get(inks[line.id], []) for line in lines]
 
 
 def read_lines(model: Recogniser, page: Page, lines: Sequence[Line]) -> list[Line]:
@@ -117,6 +123,13 @@ def spaced(model: Recogniser, line: Line) -> Line:
 def blank(glyph: Glyph) -> Glyph:
     """Its box alone."""
     return Glyph(outline=glyph.outline, label="", known=False, placed_by=glyph.placed_by)
+
+
+@lru_cache(maxsize=2)
+def _rows(
+    model: Recogniser, scan: ink.Page, inks: tuple[ink.Line, ...]
+) -> dict[ink.Line | None, list[ReadSymbol]]:
+    return dict(zip(inks, read_rows(model, scan, inks), strict=True)) if inks else {}
 
 
 def _reordered(page: Page, line: Line) -> Line:

@@ -78,7 +78,8 @@ def useful_symbol(model: Recogniser, page: Page) -> ink.Box | None:
     named = [glyph for line in lines for glyph in states.labelled(line)]
     symbols: Sequence[ink.Symbol | reading.ReadSymbol] = scan_of(page).symbols
     if model.examples:
-        symbols = [symbol for row in reading.rows_of(model, page, lines) for symbol in row]
+        read = [symbol for row in reading.rows_of(model, page, lines) for symbol in row]
+        symbols = [symbol for symbol in read if doubt_of(symbol) > 1 - DOUBTFUL] or read
     symbols = [symbol for symbol in symbols if not glyphs_at(named, outline_of(symbol.box))]
     best = ask(model, [symbol.drawing for symbol in symbols], 1) if symbols else []
     return symbols[best[0]].box if len(best) else None

@@ -1,6 +1,7 @@
 """What a line of a desk waits for, and which of its glyphs are lessons for the model."""
 
 import hashlib
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from inkgraph.document.corrections import is_settled
 from inkgraph.document.data import box_of
 
 
+@lru_cache(maxsize=64)
 def page_id(image: str, number: int) -> str:
     """Each file has a folder with a random name, so no two desks have an id in common."""
     return hashlib.sha256(ascii((Path(image).parts[-2:], number)).encode()).hexdigest()[:10]
@@ -32,6 +34,11 @@ def is_typed(line: Line) -> bool:
 def is_open(line: Line) -> bool:
     """Whether the model may read it. Text that came in a file stays until a person lets it go."""
     return not (is_settled(line) or (line.by == "file" and line.text))
+
+
+def takes_labels(line: Line) -> bool:
+    """Whether its text follows from its glyphs."""
+    return not is_typed(line) and bool(line.glyphs or not line.text.strip())
 
 
 def is_transcript(line: Line) -> bool:

@@ -27,25 +27,28 @@ Changes = list[tuple[Page, list[Line]]]  # pages as they were seen, and lines to
 class Teacher:
     def __init__(self, store: ModelStore, folder: Folder) -> None:
         self.store, self.folder = store, folder
-        self._followed: dict[str, tuple[Recogniser, int]] = {}
+        self._followed = Recogniser(), set[tuple[str, int]]()  # the pages that agree with a model
 
     def follow(self, summaries: Iterable[Summary]) -> None:
         """Make labels agree with what has been done to their examples elsewhere."""
+        newest, followed = self.store.read(), self._followed
+        if followed[0] is not newest:
+            self._followed = followed = newest, set()
         for summary in summaries:
-            state = self.store.read(), summary.revision
-            if summary.has_labels and self._followed.get(summary.id) != state:
-                page = self.folder.page(summary.id)
+            if (state := (summary.id, summary.revision)) in followed[1]:
+                continue
+            if _may_differ(newest, summary):
                 # The model is read second, so it has whatever the page says was taught.
-                examples = lessons.examples_by_page(self.store.read()).get(summary.id, {})
-                pairs = ((line, lessons.following(page, line, examples)) for line in page.lines)
+                page, model = self.folder.page(summary.id), self.store.read()
+                pairs = ((line, lessons.following(model, page, line)) for line in page.lines)
                 self.folder.swap(page, {new.id: new for old, new in pairs if new != old})
-                self._followed = {
-                    id: seen for id, seen in self._followed.items() if seen[0] is state[0]
-                } | {summary.id: state}
+            followed[1].add(state)
 
     def is_behind(self, summary: Summary) -> bool:
         taught = lessons.examples_by_page(self.store.read()).get(summary.id, {})
-        return summary.laid_out and (summary.needs_teaching or not taught.keys() <= summary.names)
+        return summary.laid_out and (
+            summary.needs_teaching or not taught.keys() <= summary.lessons.keys()
+        )
 
     def teach(self, id: str, hand: Hand | None) -> None:
         """Teach what is new on a page, and take back what is no longer on it."""
@@ -108,10 +111,16 @@ class Teacher:
                     lines[at] = replace(line, problem=str(error))
             by_id = {line.id: line for line in lines}
             after = Summary.of(page.with_lines(by_id.get(old.id, old) for old in page.lines), 0)
-            names[after.id] = after.names
+            names[after.id] = frozenset(after.lessons)
         self.store.update(lambda newest: _taught(newest, added, names))
         for page, lines in changes:
             self.folder.swap(page, {line.id: line for line in lines})
+
+
+def _may_differ(model: Recogniser, summary: Summary) -> bool:
+    taught = lessons.examples_by_page(model).get(summary.id, {})
+    labels = ((summary.lessons.get(name), str(example.label)) for name, example in taught.items())
+    return summary.has_labels or any(ours != theirs for ours, theirs in labels)
 
 
 def _taught(

@@ -1,10 +1,10 @@
 // One line: its image, over the text that is read or typed for it.
 import { button, fill, h, svg } from "../dom.js";
 import { band, cornersOf, frameOf, glyphAt, glyphBoxes, levelling, outlineOf, photo } from "./shapes.js";
-import { editPage, passUndo, sync } from "./state.js";
+import { edit, passUndo, sync } from "./state.js";
 
 /** `told` has `onfocus(id)`, `onstep(id, by)`, `onglyph(id, glyph)` and `ondraw(id, box)`. */
-export function lineRow(id, told) {
+export function lineRow(pageId, id, told) {
   const [backdrop, glyphs, drawn] = [svg("g"), svg("g"), svg("g")];
   const turned = svg("g", {}, backdrop, glyphs, drawn);
   const [number, mirror, note] = [h("span.place"), h("div.mirror", { "aria-hidden": true, dir: "auto" }), h("p.note")];
@@ -12,6 +12,8 @@ export function lineRow(id, told) {
   let seen = ""; // the text that the field started from
   let saving = 0;
   let dirty = false;
+
+  const editPage = (text, path, ...rest) => edit(text, `pages/${pageId}/${path}`, ...rest);
 
   /** Whatever is in the field when this is called is what is saved. */
   async function save(done) {
@@ -129,7 +131,7 @@ export function lineRow(id, told) {
 
   const element = h("li.line", {}, number,
     h("div.body", {}, h("div.ink", {}, strip), h("div.field", {}, mirror, field), note), tick);
-  return { element, field, show, isUnsaved: () => dirty };
+  return { element, field, show, isUnsaved: () => dirty, keep: () => dirty && save(false) };
 }
 
 /** The text, with its doubtful symbols marked. */

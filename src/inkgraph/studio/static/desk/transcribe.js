@@ -56,18 +56,19 @@ export function transcribePane(nameGroups) {
   function refresh() {
     const { page } = desk;
     const fresh = page.id !== pageId;
+    for (const [id, row] of rows) if (fresh || placeOf(id) < 0) row.keep();
     if (fresh) [rows, pageId, current] = [new Map(), page.id, null];
     const first = !rows.size;
-    rows = new Map(page.lines.map(({ id }) => [id, rows.get(id) ?? lineRow(id, told)]));
+    rows = new Map(page.lines.map(({ id }) => [id, rows.get(id) ?? lineRow(page.id, id, told)]));
     arrange(list, [...rows.values()].map((row) => row.element));
     list.dataset.direction = page.direction;
     const breadths = page.lines.map((line) => frameOf(line, page).breadth).sort((a, b) => a - b);
     list.style.setProperty("--breadth", breadths[breadths.length >> 1] || 1);
-    fresh ? symbol.choose(null) : symbol.refresh();
+    fresh || placeOf(current) < 0 || !page.laid_out ? symbol.choose(null) : symbol.refresh();
     mark();
     advise(page);
     offerKeys();
-    fill(finish, isDone(page) ? "Reopen page" : "Mark page done");
+    fill(finish, isDone(page) ? "Reopen" : "All done");
     if (first && !document.activeElement.matches("input, select") && matchMedia("(pointer: fine)").matches) {
       goTo(page.lines.find((line) => !line.done)?.id);
     }

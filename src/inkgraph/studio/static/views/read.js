@@ -76,7 +76,7 @@ export function readView() {
       button("Choose files…", chooseFiles, "primary"), camera(), button("Use a sample page", addSample)));
   const work = h("div.stack", { hidden: true },
     h("div.row.shelf", {}, pages, h("div.row", {}, button("Add pages…", chooseFiles), camera(), button("Export…", offerExport, "primary"))),
-    h("div.row", {}, h("div.tabs", {}, tabs), doing, direction),
+    h("div.row.ways", {}, h("div.tabs", {}, tabs), doing, direction),
     body);
   const element = h("section.desk", {}, problems, welcome, work);
 

@@ -37,7 +37,7 @@ class Clerk:
     """What is left to do is worked out from the files, so nothing is lost if it is interrupted."""
 
     def __init__(self, store: ModelStore, folder: Folder) -> None:
-        self.store, self.folder, self.teacher = store, folder, Teacher(store, folder)
+        self.store, self.folder, self.teacher = store, folder, Teacher(store, folder, self.model)
         self.everything = False  # whether pages that nobody watches are wanted up to date
         self._watched: dict[str, str] = {}  # each page's first line in view, the newest last
         self._failures: dict[tuple[str, str], tuple[float, str]] = {}

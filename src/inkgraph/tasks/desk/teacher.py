@@ -1,6 +1,6 @@
 """Bringing a model in step with the lessons of a document. The document is saved first, always."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -25,8 +25,10 @@ Changes = list[tuple[Page, list[Line]]]  # pages as they were seen, and lines to
 
 
 class Teacher:
-    def __init__(self, store: ModelStore, folder: Folder) -> None:
-        self.store, self.folder = store, folder
+    """`reader` gives the newest model, ready to read with."""
+
+    def __init__(self, store: ModelStore, folder: Folder, reader: Callable[[], Recogniser]) -> None:
+        self.store, self.folder, self.reader = store, folder, reader
         self._followed = Recogniser(), set[tuple[str, int]]()  # the pages that agree with a model
 
     def follow(self, summaries: Iterable[Summary]) -> None:
@@ -100,10 +102,11 @@ class Teacher:
         return found
 
     def _save(self, changes: Changes) -> None:
-        model, added = self.store.read(), list[Example]()
+        added: list[Example] = []
         names: dict[str, frozenset[str]] = {}
         for page, lines in changes:
             for at, line in enumerate(lines):
+                model = self.store.read() if states.is_typed(line) else self.reader()
                 try:
                     added += lessons.examples_of(model, page, line)
                     lines[at] = states.as_taught(line, True)

@@ -22,9 +22,11 @@ export function fill(element, ...children) {
 }
 
 // A quoted label that runs from right to left would take its neighbours along.
-const RIGHT_TO_LEFT = /“([^”]*[\u0590-\u08ff\ufb1d-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}][^”]*)”/gu;
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 const isolated = (child) =>
-  typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "“\u2068$1\u2069”") : child;
+  typeof child === "string" && RIGHT_TO_LEFT.test(child)
+    ? child.replace(/“([^”]*)”/g, "“\u2068$1\u2069”")
+    : child;
 
 /** A button that is busy, and deaf, until what `onclick` returns has settled. */
 export function button(text, onclick, kind) {

@@ -1,6 +1,7 @@
 // Files into the page and out of it.
 import { api } from "./api.js";
 import { h, naturally } from "./dom.js";
+import { showLeftOut } from "./notices.js";
 
 const MAX_BYTES = 50e6;
 const SYMBOL_FILE =
@@ -57,6 +58,16 @@ export async function encode({ file, path }) {
 
 /** The drawings in an entry, each as {picture, symbol}. A browser cannot show every format itself. */
 export const previews = async (entry) => api("preview", await encode(entry));
+
+/** The lists that `read` gives for some entries, joined. Files that fail are counted and named. */
+export async function readEach(entries, read) {
+  const [results, leftOut] = [[], []];
+  for (const entry of entries) {
+    await read(entry).then((some) => results.push(...some), (error) => leftOut.push(error.message));
+  }
+  showLeftOut(leftOut);
+  return results;
+}
 
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text]));

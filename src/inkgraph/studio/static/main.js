@@ -40,8 +40,8 @@ function receive(event, transfer) {
 }
 
 addEventListener("unhandledrejection", (event) => {
-  const { name, message, shown, retry, status } = event.reason;
-  if (!shown && (status || !retry)) showProblem(message); // silence has a banner of its own
+  const { name, message, shown } = event.reason;
+  if (!shown) showProblem(message);
   if (name === "Error") event.preventDefault(); // a message for the user, not a bug
 });
 addEventListener("dragover", (event) => event.preventDefault());

@@ -19,6 +19,7 @@ export const examplesById = () =>
 
 /** Take the server's word for what the model holds. `news` refreshes the view in any case. */
 export function adopt(contents = model, news = false) {
+  if (lost) showNotice("The model is open again");
   news ||= lost || contents.revision !== model.revision || contents.run !== model.run;
   [lost, adoptions] = [false, adoptions + 1];
   Object.assign(model, contents);

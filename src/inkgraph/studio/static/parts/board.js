@@ -1,10 +1,11 @@
 // A drawing with boxes and the lines between them, on which new boxes are dragged.
 import { fill, h, svg } from "../dom.js";
+import { area } from "./boxes.js";
 
 const DRAG_PX = 6; // any less is a click
 const ZOOM_STEP = 1.5;
 const MOST_ZOOM = 12;
-const CROWD = 60; // with more boxes than this, only the chosen one shows its label
+const CROWD = 60; // with more boxes than this, only the chosen one shows its label and lines
 
 /** `onbox` gets a dragged box, in the drawing's pixels. `onchoose` gets a clicked item, or null. */
 export function board(drawing, onbox, onchoose) {
@@ -27,19 +28,17 @@ export function board(drawing, onbox, onchoose) {
     return element;
   }
 
-  /** `items` are {label, box, state}, and each of `lines` lists the boxes that it joins. */
+  /** `items` are {label, box, state}, and each of `lines` lists those that it joins. */
   function show(items, lines, chosen) {
     const largestFirst = items.toSorted((a, b) => area(b.box) - area(a.box));
-    boxes.className = items.length > CROWD ? "crowded" : "";
+    paper.classList.toggle("crowded", items.length > CROWD);
     fill(boxes, largestFirst.map((item) => place(h(`button.box.${item.state}`, {
       onclick: () => onchoose(item),
       "aria-label": `${item.label}, ${item.state}`,
       "aria-pressed": String(item === chosen),
     }, item.label && h("span", {}, item.label)), item.box)));
-    fill(wires, lines.map((ends) => {
-      const lit = chosen && ends.some((box) => isSame(box, chosen.box));
-      return svg(lit ? "path.lit" : "path", { d: wire(ends) });
-    }));
+    fill(wires, lines.map((ends) =>
+      svg(ends.includes(chosen) ? "path.lit" : "path", { d: wire(ends.map(({ box }) => box)) })));
   }
 
   /** Scroll the drawing, and not the page, until the chosen box is in sight. */
@@ -105,14 +104,6 @@ export function board(drawing, onbox, onchoose) {
   const tools = h("div.row.zoom", {},
     zoomer("−", "Zoom out", 1 / ZOOM_STEP), zoomer("+", "Zoom in", ZOOM_STEP));
   return { element: frame, tools, show, reveal };
-}
-
-const area = ([left, top, right, bottom]) => Math.max(0, right - left) * Math.max(0, bottom - top);
-
-/** Whether two boxes are round one symbol: they share half of their union. */
-export function isSame(a, b) {
-  const shared = area(a.map((edge, i) => (i < 2 ? Math.max : Math.min)(edge, b[i])));
-  return 2 * shared > area(a) + area(b) - shared;
 }
 
 /** A path from the edge of each box to the middle of them all. */

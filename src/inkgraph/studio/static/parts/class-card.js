@@ -22,7 +22,8 @@ export function classCard({ label, examples, concepts }, onadd) {
     h("button.tile.add", { onclick: onadd, title: add, "aria-label": add }, "+"));
   return h("article.card.class", { "aria-label": label, ondrop: (event) => dropOn(label, event) },
     h("div.row", {},
-      h("div.title.grow", {}, h("h2", {}, label), h("span.hint", {}, count(examples.length, "example"))),
+      h("div.title.grow", {},
+        h("h2", {}, label), h("span.hint", {}, count(examples.length, "example"))),
       button("Rename or merge", () => rename(label), "quiet"),
       button("Delete", remove, "quiet")),
     h("div.holdings", {},

@@ -2,7 +2,7 @@
 import { api } from "../api.js";
 import { count } from "../dom.js";
 import { encode } from "../files.js";
-import { changeBy } from "../history.js";
+import { changeBy, record } from "../history.js";
 import { showLeftOut, showNotice } from "../notices.js";
 import { askLabel } from "./dialogs.js";
 
@@ -23,7 +23,7 @@ export async function teachFiles(files, into) {
     ...labelled.filter(({ stray }) => stray).map(({ path }) => `${path} is in no subfolder`),
   ];
   const after = ({ added, held, skipped }) => {
-    if (added && held) showNotice(`Taught ${count(added, "new example")}. The model had ${held} already`);
+    if (added && held) showNotice(`Taught ${count(added, "new example")}, and had ${held} already`);
     showLeftOut([...leftOut, ...skipped]);
   };
   const key = JSON.stringify(taught.map(({ path, label, file }) => [path, label, file.size]));
@@ -35,21 +35,25 @@ function sender(entries) {
   const unsent = [...batches(entries)];
   const total = { added: 0, held: 0, skipped: [] };
   const skip = (error) => void total.skipped.push(error.message);
-  return async () => {
-    for (; unsent.length; unsent.shift()) {
-      const read = unsent[0].map((entry) => encode(entry).then((it) => ({ ...it, label: entry.label }), skip));
-      const examples = (await Promise.all(read)).filter(Boolean);
-      const saved = await api("add", { examples, joining: total.ticket }).catch((error) => {
-        if (error.retry) throw error;
-        examples.forEach(() => skip(error));
-      });
-      if (!saved) continue;
-      const { added, held, skipped } = total;
-      Object.assign(total, saved, {
-        added: added + saved.added, held: held + saved.held, skipped: [...skipped, ...saved.skipped],
-      });
+
+  async function send(batch) {
+    const example = async (entry) => ({ ...(await encode(entry)), label: entry.label });
+    const examples = (await Promise.all(batch.map((it) => example(it).catch(skip)))).filter(Boolean);
+    try {
+      const { added, held, skipped, ...rest } = await api("add", { examples, joining: total.ticket });
+      Object.assign(total, rest, { added: total.added + added, held: total.held + held });
+      total.skipped.push(...skipped);
+    } catch (error) {
+      if (!error.retry) return examples.forEach(() => skip(error));
+      if (total.ticket) record({ text: "Taught from some of the files", ticket: total.ticket });
+      total.ticket = null;
+      throw error;
     }
-    if (!total.ticket) throw Object.assign(new Error(total.skipped[0]), { status: 422 });
+  }
+
+  return async () => {
+    for (; unsent.length; unsent.shift()) await send(unsent[0]);
+    if (!total.ticket) throw new Error(total.skipped[0]);
     return total;
   };
 }
@@ -64,7 +68,7 @@ async function withLabels(entries, into) {
   const several = new Set(folders.map(([top]) => top).filter(Boolean)).size > 1;
   const loose = entries.filter(({ path }) => !path.includes("/") && !SELF_LABELLED.test(path));
   const advice = `Name the symbol in ${count(loose.length, "file")}.`;
-  const asked = into ?? (loose.length ? await askLabel("Which symbol is this?", advice, "Teach") : null);
+  const asked = !into && loose.length && (await askLabel("Which symbol is this?", advice, "Teach"));
   if (asked === undefined) return null;
   return entries.map((entry, i) => {
     const [top, subfolder] = folders[i];

@@ -1,9 +1,8 @@
 // Several drawings from files, each with its answer.
 import { api, coalesced } from "../api.js";
 import { fill, h } from "../dom.js";
-import { previews } from "../files.js";
+import { previews, readEach } from "../files.js";
 import { model } from "../model.js";
-import { showLeftOut } from "../notices.js";
 
 const MOST = 500;
 
@@ -33,13 +32,10 @@ export function fileTray(pad) {
   }
 
   async function open(entries) {
-    const [read, leftOut] = [[], []];
-    for (const entry of entries) {
-      if (entry.foreign) leftOut.push(`${entry.path} is of another type`);
-      else read.push(...(await previews(entry).catch((error) => (leftOut.push(error.message), []))));
-      if (read.length > MOST) throw new Error(`Try takes ${MOST} drawings at once. “inkgraph classify” takes any number.`);
-    }
-    showLeftOut(leftOut);
+    const limit = `Try takes ${MOST} drawings at once. “inkgraph classify” takes any number.`;
+    if (entries.length > MOST) throw new Error(limit);
+    const read = await readEach(entries, previews);
+    if (read.length > MOST) throw new Error(limit);
     if (!read.length) return;
     drawings = read;
     pad.hold(read[0]);

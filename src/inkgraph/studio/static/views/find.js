@@ -1,20 +1,21 @@
 // Find: open drawings, box a few symbols in them, and see the rest found.
 import { api, coalesced, request } from "../api.js";
 import { button, fill, h, naturally } from "../dom.js";
-import { choose, download, encode, entriesOf } from "../files.js";
-import { showLeftOut } from "../notices.js";
+import { choose, download, encode, entriesOf, readEach } from "../files.js";
 import { takePhoto } from "../parts/camera.js";
 import { blank, heading } from "../parts/common.js";
 import { markup } from "../parts/markup.js";
 
 const EXPORTS = { CSV: "csv", COCO: "json", GraphML: "graphml" };
 
+const title = ({ name, page }) => (page > 1 ? `${name}, page ${page}` : name);
+
 export function findView() {
   const [toolbar, body] = [h("div.row.toolbar"), h("div")];
   let [wanted, shown] = [sessionStorage.getItem("drawing"), null];
 
   const refresh = coalesced(async () => {
-    const drawings = (await api("drawings")).sort((a, b) => naturally(a.name, b.name) || a.page - b.page);
+    const drawings = (await api("drawings")).sort((a, b) => naturally(title(a), title(b)));
     const drawing = drawings.find(({ id }) => id === wanted) ?? drawings[0];
     if (!drawing || drawing.id !== shown?.id) {
       shown = drawing && { id: drawing.id, ...markup(drawing) };
@@ -32,16 +33,7 @@ export function findView() {
   }
 
   async function open(entries) {
-    const [opened, leftOut] = [[], []];
-    for (const entry of entries) {
-      try {
-        if (entry.foreign && !/\.pdf$/i.test(entry.path)) throw new Error(`${entry.path} is of another type`);
-        opened.push(...(await api("drawings", await encode(entry))));
-      } catch (error) {
-        leftOut.push(error.message);
-      }
-    }
-    showLeftOut(leftOut);
+    const opened = await readEach(entries, async (entry) => api("drawings", await encode(entry)));
     if (opened.length) await turnTo(opened[0].id);
   }
 
@@ -54,8 +46,7 @@ export function findView() {
 
   const tools = (drawing, drawings) => [
     h("select", { "aria-label": "Drawing", onchange: (event) => turnTo(event.target.value) },
-      drawings.map(({ id, name, page }) =>
-        h("option", { value: id, selected: id === drawing.id }, page > 1 ? `${name}, page ${page}` : name))),
+      drawings.map((it) => h("option", { value: it.id, selected: it === drawing }, title(it)))),
     button("Add…", pick, "quiet"),
     button("Close", () => close(drawing), "quiet"),
     h("span.row.exports", {}, h("span.hint", {}, "Export all:"),
@@ -65,6 +56,7 @@ export function findView() {
   const invitation = blank("Drop drawings here", "Circuits, flowcharts, music: photos, scans or PDFs.",
     button("Choose drawings…", pick, "primary"),
     button("Camera", async () => open(await takePhoto())));
+  addEventListener("focus", () => body.isConnected && refresh()); // another tab may have opened some
   const advice = "Box a few of each symbol. The rest are found, with the lines that join them.";
   return {
     element: h("section.finding", {}, heading("Find symbols in drawings", advice), toolbar, body),

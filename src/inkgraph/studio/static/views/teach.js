@@ -15,7 +15,7 @@ const DELETED = 5; // classes that are offered back
 export function teachView() {
   const name = labelInput("Name", "Name this symbol");
   const [guess, classes] = [h("p.guess", { role: "status" }), h("div.classes")];
-  const search = h("input", { type: "search", "aria-label": "Search", dir: "auto", oninput: showCards });
+  const search = h("input", { type: "search", "aria-label": "Search", oninput: showCards });
   const [finder, deleted] = [h("div.row", {}, search), h("div.row")];
   let cards = new Map();
 
@@ -29,7 +29,8 @@ export function teachView() {
   function teach(label, lesson) {
     if (pad.isSaving) return;
     if (!pad.symbol) throw new Error("Draw a symbol on the pad first.");
-    return pad.spend((symbol, after) => change(`Taught “${label}”`, "add", lesson(symbol), { after }));
+    return pad.spend((symbol, after) =>
+      change(`Taught “${label}”`, "add", lesson(symbol), { after }));
   }
 
   const addTo = async (into) => teach(into, (symbol) => ({ into, examples: [symbol] }));
@@ -70,8 +71,7 @@ export function teachView() {
   function refresh() {
     finder.hidden = model.classes.length <= FEW;
     search.placeholder = `Search ${count(model.classes.length, "symbol")}`;
-    fill(deleted, model.deleted.slice(0, DELETED).map(({ label, ticket }) =>
-      button(`Bring back “${label}”`, () => change(`Brought back “${label}”`, "undo", { ticket }), "quiet.action")));
+    fill(deleted, model.deleted.slice(0, DELETED).map(bringBack));
     showCards();
     recognise();
   }
@@ -90,6 +90,11 @@ export function teachView() {
           chooser("a folder", { webkitdirectory: true }), " with a subfolder for each symbol.")),
       h("div.stack", {}, finder, deleted, classes)));
   return { element, refresh, receive: async (transfer) => open(await entriesOf(transfer)) };
+}
+
+function bringBack({ label, ticket }) {
+  const undo = () => change(`Brought back “${label}”`, "undo", { ticket });
+  return button(`Bring back “${label}”`, undo, "quiet.action");
 }
 
 /** Without case or accents, for searching. */

@@ -17,7 +17,8 @@ export function tryView() {
   const other = labelInput("Another name", "Something else…");
   const naming = form(() => correct(other.value), other, h("button", {}, "Teach"));
   const reasons = reasonsPanel(inspect);
-  const card = h("div.card.answer", {}, h("div", {}, status, decided), h("div.stack", {}, guesses, naming));
+  const card = h("div.card.answer", {},
+    h("div", {}, status, decided), h("div.stack", {}, guesses, naming));
   let asked = null; // the rival that the user chose
   let taught = null; // the lesson of this drawing, which must not get a second name
   const isTaught = () => taught !== null && [null, model.revision].includes(taught.revision);

@@ -116,7 +116,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         write_model(model, path := Path(folder, "model.json"))
         with Studio(path) as studio:
-            agree = measure_api(studio.url, model, drawings)
+            agree = measure_api(studio.url, model, drawings[: LESSONS + 1])
             measure_page(studio.url, drawings)
     print(f"{CLIENTS} concurrent clients get the answers of one: {'yes' if agree else 'NO'}")
 

@@ -68,10 +68,6 @@ class Studio:
         finally:
             self.__enter__()
 
-    def kill_and_restart(self):
-        with self.stopped():
-            pass
-
 
 @contextmanager
 def chromium(path):

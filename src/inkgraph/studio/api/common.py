@@ -20,6 +20,8 @@ from inkgraph.tasks.teach.uploads import drawings_in
 FOREVER = {"cache-control": "private, max-age=31536000, immutable"}  # for what an id names
 ALTERNATIVES = 4
 
+Edge = Annotated[int, Field(ge=0, le=1_000_000)]
+Edges = Annotated[tuple[Edge, Edge, Edge, Edge], Field(description="Left, top, right, bottom.")]
 Label = Annotated[str, Field(min_length=1, max_length=200)]
 FileName = Annotated[str, Field(max_length=1000, description="Kept as text, and never opened.")]
 

@@ -7,16 +7,13 @@ from fastapi.responses import FileResponse
 from pydantic import Base64Bytes, BaseModel, Field
 
 from inkgraph.ink.page import Box
-from inkgraph.studio.api.common import FOREVER, Editing, FileName, Label, Newest, Strict
+from inkgraph.studio.api.common import FOREVER, Edges, Editing, FileName, Label, Newest, Strict
 from inkgraph.studio.api.teach import Saved, Selection, saved
 from inkgraph.tasks.drawings import export
 from inkgraph.tasks.drawings.album import Album, Leaf
 from inkgraph.tasks.drawings.find import Record
 from inkgraph.tasks.drawings.marks import LIKELY, POSSIBLE, lines_of, marked
 from inkgraph.tasks.spreadsheet import to_csv
-
-Edge = Annotated[int, Field(ge=0, le=1_000_000)]
-Edges = Annotated[tuple[Edge, Edge, Edge, Edge], Field(description="Left, top, right, bottom.")]
 
 router = APIRouter(prefix="/drawings", tags=["find"])
 

@@ -47,11 +47,11 @@ export function changeBy(text, key, send, { after, undo = "undo", quiet = false 
 }
 
 /** Remember a step. */
-export function record(step, quiet) {
-  stacks.undo.push(step);
+export function record({ text, ticket, path = "undo" }, quiet = false) {
+  stacks.undo.push({ text, ticket, path });
   stacks.redo.length = 0;
   keepStacks();
-  if (!quiet) showNotice(step.text);
+  if (!quiet) showNotice(text);
 }
 
 /** Ctrl+Z goes to `work` first, while it is in sight. Its `undo` and `redo` say if they did any. */
@@ -64,16 +64,15 @@ async function travel(way, back, said) {
   if (!step) return;
   let saved;
   try {
-    if (step.ticket) saved = await api(step.path ?? "undo", { ticket: step.ticket });
+    saved = await api(step.path, { ticket: step.ticket });
   } catch (error) {
     if (error.status === CONFLICT && !error.retry) stacks[way].pop();
     keepStacks();
     throw new Error(`Not ${said.toLowerCase()}: ${step.text}. ${error.message}`);
   }
-  step[way]?.();
-  stacks[back].push({ ...stacks[way].pop(), ticket: saved?.ticket });
+  stacks[back].push({ ...stacks[way].pop(), ticket: saved.ticket });
   keepStacks();
-  adopt(saved?.model, true);
+  adopt(saved.model, true);
   showNotice(`${said}: ${step.text}`);
 }
 
@@ -98,5 +97,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   const way = event.shiftKey ? "redo" : "undo";
   if (draft?.element.isConnected && draft[way]()) return;
-  if (!event.repeat) moves[way](); // a held key stops at the first stroke
+  if (!event.repeat) moves[way](); // a held key ends with the strokes
 });

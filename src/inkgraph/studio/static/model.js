@@ -62,10 +62,3 @@ async function restore() {
   adopt(contents);
   showNotice(backup ? `Restored. The damaged file is kept as ${backup}` : "Restored");
 }
-
-/** Send a change, and resolve once it is in the file. */
-export async function save(send) {
-  const result = await inTurn(send);
-  adopt(result.model);
-  return result;
-}

@@ -1,6 +1,7 @@
 """The application: the API, the page's files, and errors as sentences."""
 
 import mimetypes
+from collections import OrderedDict
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -9,7 +10,17 @@ from fastapi.staticfiles import StaticFiles
 
 from inkgraph.errors import InkgraphError, ModelFileError
 from inkgraph.model.store import ModelStore
-from inkgraph.studio.api import check, desk, desk_views, drawings, model, perceive, recognise, teach
+from inkgraph.studio.api import (
+    check,
+    desk,
+    desk_views,
+    drawings,
+    model,
+    perceive,
+    recognise,
+    single_page,
+    teach,
+)
 from inkgraph.studio.api.common import Problem, printable
 from inkgraph.studio.guard import Access, Guard
 from inkgraph.tasks.desk.desk import Desk
@@ -20,7 +31,8 @@ def create_app(store: ModelStore, access: Access) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(title="inkgraph studio", version="1", docs_url=None, redoc_url=None)
     app.state.editor, app.state.desk = Editor(store), Desk(store)
-    for part in (recognise, model, teach, desk, desk_views, drawings, check, perceive):
+    app.state.pages = OrderedDict()
+    for part in (recognise, model, teach, desk, desk_views, single_page, drawings, check, perceive):
         app.include_router(part.router, prefix="/api", responses={"4XX": {"model": Problem}})
     for kind in (InkgraphError, OSError, RequestValidationError):
         app.add_exception_handler(kind, _report)

@@ -1,7 +1,7 @@
 """Files that arrive as bytes. Their names are only ever text, never paths."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
@@ -9,7 +9,9 @@ from tempfile import TemporaryDirectory
 
 from inkgraph.errors import ImageError
 from inkgraph.formats.folders import SUFFIXES
+from inkgraph.formats.images import naming, page_readers
 from inkgraph.ink.drawing import Drawing, read_drawings
+from inkgraph.ink.page import Direction, Page
 
 MAX_DRAWINGS = 2000
 
@@ -34,3 +36,13 @@ def drawings_in(name: str, contents: bytes) -> list[Drawing]:
         if len(drawings) > MAX_DRAWINGS:
             raise ImageError(f"{path}: it is over the limit of {MAX_DRAWINGS:,} drawings")
     return [replace(drawing, name=drawing.name.replace(str(path), name)) for drawing in drawings]
+
+
+def page_in(name: str, contents: bytes, direction: Direction, number: int) -> tuple[Page, bool]:
+    """One page of an image file, counting from 1, and whether another follows it."""
+    with as_file(name, contents) as path, naming(str(path)):
+        readers = page_readers(path)
+        with closing(readers):
+            if not (read := next(islice(readers, number - 1, None), None)):
+                raise ImageError(f"it has no page {number}")
+            return Page(read(), direction, name, number), next(readers, None) is not None

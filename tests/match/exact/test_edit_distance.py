@@ -114,8 +114,8 @@ def test_ctrl_c_stops_an_endless_search(search, request):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"g1": nx.DiGraph()}, "DiGraph is not supported"),
-        ({"g2": nx.MultiGraph()}, "MultiGraph is not supported"),
+        ({"g1": nx.DiGraph()}, "One graph is directed"),
+        ({"g2": nx.MultiGraph([(0, 1)] * 201)}, "201 parallel edges"),
         ({"g1": np.eye(3)}, "not ndarray"),
         ({"g1": nx.empty_graph(1_001)}, "1,001 nodes"),
         ({"g1": nx.complete_graph(90), "g2": nx.complete_graph(90)}, "4,005 edges"),

@@ -10,8 +10,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from inkgraph.errors import InkgraphError
-from inkgraph.match.exact.solver import DEFAULT_BUDGET, solve
-from inkgraph.match.exact.tables import Cost, CostModel, Match, Parts, index
+from inkgraph.match.exact.solver import DEFAULT_BUDGET
+from inkgraph.match.exact.tables import Cost, CostModel, Match, Parts, index, search
 
 Part = Literal["node", "edge"]
 
@@ -61,7 +61,8 @@ def graph_edit_distance(
 
     Parameters
     ----------
-    g1, g2 : undirected networkx graphs, or objects with `to_networkx()`
+    g1, g2 : networkx graphs, or objects with `to_networkx()`
+        Both directed or both undirected. Either may be a multigraph.
     node_subst_cost, edge_subst_cost : callable, number or 2-D array, default 0
         A callable gets two attribute dicts. An array has a row for each of `g1.nodes` (or
         `g1.edges`) and a column for each of `g2`'s. Costs run from 0 to infinity.
@@ -95,7 +96,7 @@ def graph_edit_distance(
         node_match,
         edge_match,
     ).tabulate(first, second)
-    found = solve(first.adjacency, second.adjacency, costs, steps, most, expired)
+    found = search(first, second, costs, steps, most, expired)
     path = [
         *_edits("node", first.nodes, second.nodes, found.mapping, *costs[:3]),
         *_edits("edge", first.edges, second.edges, found.edge_mapping, *costs[3:]),

@@ -13,8 +13,8 @@ from inkgraph.errors import InkgraphError
 from inkgraph.kernels import thread_count
 from inkgraph.match.exact.distance import search_limits, timer
 from inkgraph.match.exact.problem import Costs
-from inkgraph.match.exact.solver import DEFAULT_BUDGET, solve
-from inkgraph.match.exact.tables import CostModel, Indexed, index
+from inkgraph.match.exact.solver import DEFAULT_BUDGET
+from inkgraph.match.exact.tables import CostModel, Indexed, index, search
 
 
 class EditDistances(NamedTuple):
@@ -46,9 +46,9 @@ def graph_edit_distance_matrix(
     columns = rows if others is None else _index_all(others)
     bounds = np.empty((2, len(rows), len(columns)))
 
-    def search(i: int, j: int, tables: Costs) -> tuple[float, float]:
-        expired, pair = timer(seconds), (rows[i].adjacency, columns[j].adjacency)
-        found = solve(*pair, tables, steps, most, lambda: stop.is_set() or expired())
+    def bound(i: int, j: int, tables: Costs) -> tuple[float, float]:
+        expired = timer(seconds)
+        found = search(rows[i], columns[j], tables, steps, most, lambda: stop.is_set() or expired())
         return found.cost, found.lower_bound
 
     def work() -> None:
@@ -56,10 +56,10 @@ def graph_edit_distance_matrix(
             if stop.is_set():
                 return
             forth = model.tabulate(rows[i], columns[j])
-            bounds[:, i, j] = search(i, j, forth)
+            bounds[:, i, j] = bound(i, j, forth)
             if others is None and i != j:
                 back = model.tabulate(rows[j], rows[i])
-                bounds[:, j, i] = bounds[:, i, j] if _mirrors(forth, back) else search(j, i, back)
+                bounds[:, j, i] = bounds[:, i, j] if _mirrors(forth, back) else bound(j, i, back)
 
     pairs: Iterable[tuple[int, int]] = (
         combinations_with_replacement(range(len(rows)), 2)

@@ -22,7 +22,11 @@ class Adjacency(NamedTuple):
 
 
 class Costs(NamedTuple):
-    """What each edit costs: C-contiguous float64, from zero to infinity, first graph in rows."""
+    """What each edit costs: C-contiguous float64, from zero to infinity, first graph in rows.
+
+    If it matters which way round an edge is laid on another, `edge_subst` has a second set of
+    columns, for the second graph's edges in reverse.
+    """
 
     node_subst: np.ndarray
     node_del: np.ndarray
@@ -50,10 +54,10 @@ def adjacency(nodes: int, edges: ArrayLike) -> Adjacency:
     return Adjacency(ends, edge_at, start, head, np.argsort(head, kind="stable"))
 
 
-def check_size(first: Adjacency, second: Adjacency) -> None:
-    """Refuse a pair whose tables would not fit in memory."""
-    if len(first.edges) * len(second.edges) > MAX_EDGE_PAIRS:
+def check_size(first: int, second: int) -> None:
+    """Refuse two counts of edges whose tables would not fit in memory."""
+    if first * second > MAX_EDGE_PAIRS:
         raise InkgraphError(
-            f"The graphs have {len(first.edges):,} and {len(second.edges):,} edges, "
+            f"The graphs have {first:,} and {second:,} edges, "
             f"and the limit for the product of the two is {MAX_EDGE_PAIRS:,}."
         )

@@ -1,4 +1,4 @@
-"""Branch and bound for the edit distance. These kernels call each other, so they share a file.
+"""Branch and bound for the edit distance.
 
 The bound is a Lagrangian relaxation. What a pair of edges saves is split into two shares, one
 for the pair of nodes at each end. Each pair of nodes claims the best shares around it (a small
@@ -9,9 +9,9 @@ When it stalls, the search fixes the most disputed pair, and afterwards rules th
 
 import numpy as np
 
-from inkgraph.kernels import borrowing_kernel
+from inkgraph.kernels import borrowing_kernel, inner_kernel
 from inkgraph.match.exact.problem import Adjacency, Costs
-from inkgraph.match.exact.state import Relaxation, Scratch, Tree
+from inkgraph.match.exact.state import Relaxation, Scratch, Tree, substitution
 
 PATIENCE = 4  # stalled rounds before branching
 ROOT_PATIENCE = 0.5  # more of them for each node, at the root, whose shares every branch inherits
@@ -29,7 +29,7 @@ def advance(
     n, m = costs.node_subst.shape
     while True:
         refresh_steps = _refresh(relaxation, scratch)
-        change, assign_steps = _assign(relaxation.hope, n, m, scratch)
+        change, assign_steps = assign(relaxation.hope, n, m, scratch)
         now.steps += refresh_steps + assign_steps + 2 * n * m + 1
         bound = now.base + change
         tree.floor[now.depth] = max(tree.floor[now.depth], bound)
@@ -66,10 +66,12 @@ def price(
     for f in range(len(second.edges)):
         taken[f] = False
     for e in range(len(first.edges)):
-        f = second.edge_at[mapping[first.edges[e, 0]], mapping[first.edges[e, 1]]]
-        if f >= 0 and costs.edge_subst[e, f] <= costs.edge_del[e] + costs.edge_ins[f]:
+        k = mapping[first.edges[e, 0]]
+        f = second.edge_at[k, mapping[first.edges[e, 1]]]
+        cost = substitution(costs, e, f, k != second.edges[f, 0]) if f >= 0 else np.inf
+        if f >= 0 and cost <= costs.edge_del[e] + costs.edge_ins[f]:
             edge_mapping[e], taken[f] = f, True
-            total += costs.edge_subst[e, f]
+            total += cost
         else:
             edge_mapping[e] = -1
             total += costs.edge_del[e]
@@ -81,8 +83,8 @@ def price(
 # The lower bound
 
 
-@borrowing_kernel
-def _assign(table: np.ndarray, n: int, m: int, scratch: Scratch) -> tuple[float, int]:
+@inner_kernel
+def assign(table: np.ndarray, n: int, m: int, scratch: Scratch) -> tuple[float, int]:
     """Shortest augmenting paths, where column m takes any number of rows: (cost, steps)."""
     _, column, row, row_price, column_price, reach, via, taken = scratch
     total, steps = 0.0, 0
@@ -117,7 +119,7 @@ def _assign(table: np.ndarray, n: int, m: int, scratch: Scratch) -> tuple[float,
     return total, steps
 
 
-@borrowing_kernel
+@inner_kernel
 def _match_stars(relaxation: Relaxation, i: int, k: int, scratch: Scratch) -> tuple[float, int]:
     """Assign the arcs around i to those around k. Mostly each can just have its favourite."""
     first, second, table, taken = relaxation.first, relaxation.second, scratch.table, scratch.taken
@@ -136,10 +138,10 @@ def _match_stars(relaxation: Relaxation, i: int, k: int, scratch: Scratch) -> tu
         clash |= favourite < columns and taken[favourite]
         scratch.column[r], taken[favourite] = favourite, True
         total += least
-    return _assign(table, rows, columns, scratch) if clash else (total, rows * columns)
+    return assign(table, rows, columns, scratch) if clash else (total, rows * columns)
 
 
-@borrowing_kernel
+@inner_kernel
 def _refresh(relaxation: Relaxation, scratch: Scratch) -> int:
     """Bring `hope` up to date, and count the steps."""
     total = 0
@@ -153,7 +155,7 @@ def _refresh(relaxation: Relaxation, scratch: Scratch) -> int:
     return total
 
 
-@borrowing_kernel
+@inner_kernel
 def _find_disputes(relaxation: Relaxation, scratch: Scratch) -> int:
     """Note in `claim` the edge pairs that only one end wants, and count them."""
     first, second, claim = relaxation.first, relaxation.second, relaxation.claim
@@ -175,7 +177,7 @@ def _find_disputes(relaxation: Relaxation, scratch: Scratch) -> int:
     return disputes
 
 
-@borrowing_kernel
+@inner_kernel
 def _tighten(
     relaxation: Relaxation, tree: Tree, scratch: Scratch, bound: float, cutoff: float
 ) -> None:
@@ -210,14 +212,14 @@ def _tighten(
 # The tree
 
 
-@borrowing_kernel
+@inner_kernel
 def _cutoff(progress: np.ndarray, limit: float) -> float:
     """A branch whose bound reaches this holds nothing of interest."""
     now = progress[0]
     return min(now.cost - max(now.noise, now.grain - now.noise), limit + now.noise)
 
 
-@borrowing_kernel
+@inner_kernel
 def _set_ban(relaxation: Relaxation, i: int, k: int, depth: int) -> None:
     """Rule out a pair from `depth` down, or allow it again if that is -1."""
     first, second = relaxation.first, relaxation.second
@@ -229,7 +231,7 @@ def _set_ban(relaxation: Relaxation, i: int, k: int, depth: int) -> None:
                 relaxation.stale[first.head[a], second.head[b]] = True
 
 
-@borrowing_kernel
+@inner_kernel
 def _ban_hopeless(relaxation: Relaxation, scratch: Scratch, slack: float, depth: int) -> None:
     """Rule out each pair whose reduced cost alone would lift the bound past the cutoff."""
     for i in range(relaxation.hope.shape[0]):
@@ -239,7 +241,7 @@ def _ban_hopeless(relaxation: Relaxation, scratch: Scratch, slack: float, depth:
                 _set_ban(relaxation, i, k, depth)
 
 
-@borrowing_kernel
+@inner_kernel
 def _most_disputed(relaxation: Relaxation) -> int:
     """The node with the most in dispute for each partner it has left. -1 if none has a choice."""
     first, second, share = relaxation.first, relaxation.second, relaxation.share
@@ -258,7 +260,7 @@ def _most_disputed(relaxation: Relaxation) -> int:
     return chosen
 
 
-@borrowing_kernel
+@inner_kernel
 def _branch(relaxation: Relaxation, tree: Tree) -> None:
     """Go one level down, with the most disputed node fixed to its present partner."""
     now, node = tree.progress[0], _most_disputed(relaxation)
@@ -276,7 +278,7 @@ def _branch(relaxation: Relaxation, tree: Tree) -> None:
                 _set_ban(relaxation, i, k, now.depth)
 
 
-@borrowing_kernel
+@inner_kernel
 def _backtrack(relaxation: Relaxation, tree: Tree) -> None:
     """Go one level up, and rule out the pair that opened this branch."""
     now = tree.progress[0]
@@ -293,7 +295,7 @@ def _backtrack(relaxation: Relaxation, tree: Tree) -> None:
 # The best mapping
 
 
-@borrowing_kernel
+@inner_kernel
 def _try_choice(relaxation: Relaxation, tree: Tree, scratch: Scratch, costs: Costs) -> None:
     """Note the latest assignment, polish a copy, and keep that if it is the best so far."""
     now, mapping, owner, pull = tree.progress[0], scratch.column, scratch.row, scratch.table
@@ -315,7 +317,7 @@ def _try_choice(relaxation: Relaxation, tree: Tree, scratch: Scratch, costs: Cos
             tree.best[i] = mapping[i]
 
 
-@borrowing_kernel
+@inner_kernel
 def _swap_partners(
     relaxation: Relaxation, pull: np.ndarray, mapping: np.ndarray, owner: np.ndarray, noise: float
 ) -> bool:
@@ -328,7 +330,9 @@ def _swap_partners(
             if j >= 0:
                 change += pull[j, old] - pull[j, k]
                 if relaxation.first.edge_at[i, j] >= 0 and relaxation.second.edge_at[old, k] >= 0:
-                    change += 2 * _edge_change(relaxation, i, j, old, k)  # kept, but taken twice
+                    # Their own edge was taken off twice, and it comes back the other way round.
+                    change += _edge_change(relaxation, i, j, old, k)
+                    change += _edge_change(relaxation, i, j, k, old)
             if change < -noise:
                 improved, mapping[i], owner[k], owner[old] = True, k, i, j
                 _pull_neighbours(relaxation, pull, i, old, -1.0)
@@ -340,7 +344,7 @@ def _swap_partners(
     return improved
 
 
-@borrowing_kernel
+@inner_kernel
 def _edge_change(relaxation: Relaxation, i: int, j: int, k: int, other: int) -> float:
     """For pairing the edge from i to j with that from k to `other`. Zero for self-loops."""
     first, second, share = relaxation.first, relaxation.second, relaxation.share
@@ -352,7 +356,7 @@ def _edge_change(relaxation: Relaxation, i: int, j: int, k: int, other: int) -> 
     return 0.0
 
 
-@borrowing_kernel
+@inner_kernel
 def _pull_neighbours(relaxation: Relaxation, pull: np.ndarray, i: int, k: int, sign: float) -> None:
     """Add or remove what pairing i with k offers to the pairs of their neighbours."""
     first, second, share = relaxation.first, relaxation.second, relaxation.share

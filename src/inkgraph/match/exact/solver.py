@@ -44,7 +44,7 @@ def solve(
     The search also ends when `interrupted()` is true, or when it proves the distance to be above
     `upper_bound`, which `lower_bound` then is too. A distance equal to `upper_bound` is found.
     """
-    check_size(first, second)
+    check_size(len(first.edges), len(second.edges))
     search = _Search(first, second, costs, upper_bound, interrupted)
     search.run(min(budget, _PROBE_FROM))
     _probe(search, min(budget, _PROBE_UNTIL))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.errors import InkgraphError
-from inkgraph.kernels import borrowing_kernel
+from inkgraph.kernels import borrowing_kernel, inner_kernel
 from inkgraph.match.exact.problem import Adjacency, Costs
 
 _PROGRESS = np.dtype(
@@ -72,7 +72,8 @@ def new_search(
     """A search that has taken no step."""
     n, m = len(first.start) - 1, len(second.start) - 1
     e, f = len(first.edges), len(second.edges)
-    if [table.shape for table in costs] != [(n, m), (n,), (m,), (e, f), (e,), (f,)]:
+    shapes = [[(n, m), (n,), (m,), (e, ways * f), (e,), (f,)] for ways in (1, 2)]
+    if [table.shape for table in costs] not in shapes:
         raise InkgraphError("The cost tables do not have the shapes of the graphs.")
     relaxation = Relaxation(
         first,
@@ -92,7 +93,13 @@ def new_search(
         best=np.empty(n, np.int64),
         edge_mapping=np.empty(e, np.int64),
     )
-    scratch = Scratch(
+    if not _fill(relaxation, costs, tree.progress):
+        raise InkgraphError("A cost is negative or NaN.")
+    return relaxation, tree, new_scratch(n, m, f)
+
+
+def new_scratch(n: int, m: int, edges: int = 0) -> Scratch:
+    return Scratch(
         table=np.empty((n, m + 1)),
         column=np.zeros(n, np.int64),
         row=np.empty(m + 1, np.int64),
@@ -100,11 +107,8 @@ def new_search(
         column_price=np.empty(m + 1),
         reach=np.empty(m + 1),
         via=np.empty(m + 1, np.int64),
-        taken=np.empty(max(m + 1, f), np.bool_),
+        taken=np.empty(max(m + 1, edges), np.bool_),
     )
-    if not _fill(relaxation, costs, tree.progress):
-        raise InkgraphError("A cost is negative or NaN.")
-    return relaxation, tree, scratch
 
 
 @borrowing_kernel
@@ -115,23 +119,31 @@ def _fill(relaxation: Relaxation, costs: Costs, progress: np.ndarray) -> bool:
         for k in range(len(costs.node_ins)):
             change = costs.node_subst[i, k] - costs.node_del[i] - costs.node_ins[k]
             if first.edge_at[i, i] >= 0 and second.edge_at[k, k] >= 0:  # loops follow their nodes
-                change += _edge_change(costs, first.edge_at[i, i], second.edge_at[k, k])
+                e, f = first.edge_at[i, i], second.edge_at[k, k]
+                change += _edge_change(costs, e, f, np.bool_(False))
             relaxation.node_change[i, k] = relaxation.hope[i, k] = change
             relaxation.banned[i, k], relaxation.stale[i, k] = change == np.inf, True
             for a in range(first.start[i], first.start[i + 1]):
                 for b in range(second.start[k], second.start[k + 1]):
                     e, f = first.edge_at[i, first.head[a]], second.edge_at[k, second.head[b]]
-                    relaxation.share[a, b] = _edge_change(costs, e, f) / 2
+                    crossed = (first.edges[e, 0] == i) != (second.edges[f, 0] == k)
+                    relaxation.share[a, b] = _edge_change(costs, e, f, crossed) / 2
     return _survey(costs, progress)
 
 
-@borrowing_kernel
-def _edge_change(costs: Costs, e: int, f: int) -> float:
+@inner_kernel
+def substitution(costs: Costs, e: int, f: int, crossed: bool) -> float:
+    """The cost of e becoming f, with its first node as f's second if `crossed`."""
+    return costs.edge_subst[e, f + crossed * (costs.edge_subst.shape[1] - len(costs.edge_ins))]
+
+
+@inner_kernel
+def _edge_change(costs: Costs, e: int, f: int, crossed: bool) -> float:
     """Never positive, since an edge can always be deleted and inserted instead."""
-    return min(0.0, costs.edge_subst[e, f] - costs.edge_del[e] - costs.edge_ins[f])
+    return min(0.0, substitution(costs, e, f, crossed) - costs.edge_del[e] - costs.edge_ins[f])
 
 
-@borrowing_kernel
+@inner_kernel
 def _survey(costs: Costs, progress: np.ndarray) -> bool:
     """Measure the scale of the costs. False if one is negative or NaN."""
     now, valid = progress[0], True
@@ -152,7 +164,7 @@ def _survey(costs: Costs, progress: np.ndarray) -> bool:
     return valid
 
 
-@borrowing_kernel
+@inner_kernel
 def _common_grain(grain: float, cost: float, finest: float) -> float:
     """Euclid's algorithm, which is exact on floats. It gives up once it is below `finest`."""
     while 0 < cost < np.inf and not 0 < grain < finest:

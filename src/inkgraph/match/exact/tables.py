@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inkgraph.errors import InkgraphError
+from inkgraph.match.exact.bundles import Bundles, bundle, bundled_costs, edge_mapping
 from inkgraph.match.exact.problem import Adjacency, Costs, adjacency, check_size
+from inkgraph.match.exact.solver import Solution, solve
 
 Cost = Callable[..., float] | ArrayLike | None
 Match = Callable[[dict, dict], bool] | None
@@ -28,7 +30,14 @@ class Indexed(NamedTuple):
 
     nodes: Parts
     edges: Parts
-    adjacency: Adjacency
+    adjacency: Adjacency  # of the bundles
+    bundles: Bundles
+    directed: bool
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each bundle is just one undirected edge."""
+        return not self.directed and len(self.adjacency.edges) == len(self.edges.names)
 
 
 class CostModel(NamedTuple):
@@ -45,7 +54,12 @@ class CostModel(NamedTuple):
 
     def tabulate(self, g1: Indexed, g2: Indexed) -> Costs:
         """The cost of every edit that could turn `g1` into `g2`."""
-        check_size(g1.adjacency, g2.adjacency)
+        if g1.directed != g2.directed:
+            raise InkgraphError(
+                "One graph is directed and the other is not. Call to_directed() on the other, "
+                "which makes each of its edges a pair of opposite ones."
+            )
+        check_size(len(g1.edges.names), len(g2.edges.names))
         return Costs(
             self._table("node_subst_cost", _mismatch(self.node_match), g1.nodes, g2.nodes),
             self._table("node_del_cost", 1.0, g1.nodes),
@@ -77,18 +91,28 @@ def index(graph: Any) -> Indexed:
         graph = graph.to_networkx()
     if not isinstance(graph, nx.Graph):
         raise InkgraphError(f"Expected a networkx graph, not {type(graph).__name__}.")
-    if graph.is_directed() or graph.is_multigraph():
-        raise InkgraphError(
-            f"A {type(graph).__name__} is not supported: graphs must be undirected, with no "
-            "parallel edges. networkx.Graph(graph) drops directions and merges parallel edges."
-        )
-    nodes, edges = dict(graph.nodes(data=True)), {(u, v): d for u, v, d in graph.edges(data=True)}
+    nodes, directed = dict(graph.nodes(data=True)), graph.is_directed()
+    listed = graph.edges(data=True, keys=True) if graph.is_multigraph() else graph.edges(data=True)
+    edges = {edge[:-1]: edge[-1] for edge in listed}
     number = {node: i for i, node in enumerate(nodes)}
+    ends, bundles = bundle([(number[edge[0]], number[edge[1]]) for edge in edges], directed)
     return Indexed(
         Parts(list(nodes), list(nodes.values())),
         Parts(list(edges), list(edges.values())),
-        adjacency(len(nodes), [(number[u], number[v]) for u, v in edges]),
+        adjacency(len(nodes), ends),
+        bundles,
+        directed,
     )
+
+
+def search(g1: Indexed, g2: Indexed, costs: Costs, *limits: Any) -> Solution:
+    """`solve`, with its `limits`, for graphs of any kind."""
+    graphs = g1.adjacency, g2.adjacency
+    if g1.is_plain and g2.is_plain:
+        return solve(*graphs, costs, *limits)
+    edges = costs, g1.bundles, g2.bundles, g1.directed
+    found = solve(*graphs, bundled_costs(*edges), *limits)
+    return found._replace(edge_mapping=edge_mapping(found, graphs, *edges))
 
 
 def _mismatch(match: Match) -> Cost:

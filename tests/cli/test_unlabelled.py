@@ -3,6 +3,7 @@ import json
 from pathlib import Path
 
 import drawn
+import handwriting
 import pytest
 from PIL import Image
 from sheets import sheet
@@ -75,3 +76,14 @@ def test_ask_with_a_model_starts_with_the_untaught_kind(run):
     assert (first["file"], first["page"], first["guess"]) == ("page.png", "1", "")
     assert sum(row["left"] == "" for row in others) == 10
     assert "after the model" in run("ask", "m.json")[2]
+
+
+def test_a_model_of_lines_asks_for_the_line_with_untaught_letters(run):
+    run("learn", handwriting.save_lines(Path("lines"), handwriting.texts(6, 0)), "-o", "m.json")
+    Path("more").mkdir()
+    for i, text in enumerate(["boa zap exo", "oWW aWe WxW", "pea zoo axe"]):
+        handwriting.write(text, 20 + i).save(f"more/{i}.png")
+    out = run("ask", "m.json", "more", "-n", 2, "-o", "asked", "--format", "csv")[1]
+    assert next(csv.DictReader(out.splitlines()))["file"] == "more/1.png"
+    assert Image.open("asked/1.png").size == Image.open("more/1.png").size
+    assert "takes a model" in run("ask", "more", "--lines")[2]

@@ -20,15 +20,19 @@ def ask(
         Path | None,
         Option("--output", "-o", metavar="FOLDER", help="A new folder for their pictures."),
     ] = None,
+    lines: Annotated[
+        bool | None,
+        Option("--lines/--symbols", help="What to ask about.", show_default="as MODEL was taught"),
+    ] = None,
     form: Annotated[Format, Option("--format")] = Format.TABLE,
     direction: options.TaughtDirection = None,
     jobs: options.Jobs = -1,
 ) -> None:
-    """Name the symbols whose labels would help most, the best first."""
+    """Name the symbols or lines whose labels would help most, the best first."""
     from inkgraph.formats.folders import PAGE_SUFFIXES, suffix_of
     from inkgraph.model.file import read_model
     from inkgraph.model.recogniser import Recogniser
-    from inkgraph.tasks.questions import COLUMNS, symbol_questions, write_pictures
+    from inkgraph.tasks.questions import COLUMNS, line_questions, symbol_questions, write_pictures
 
     model = Recogniser()
     if paths[0].is_file() and suffix_of(paths[0].name) not in {*PAGE_SUFFIXES, ".xml"}:
@@ -38,8 +42,13 @@ def ask(
     if output and output.exists() and any(output.iterdir()):
         raise InkgraphError(f"{output}: the folder is not empty. Name a new one")
     way: Any = direction.value if direction else None
-    questions = symbol_questions(model, paths, count, way, lambda f: track(f, "Reading"), jobs)
+    lines = model.hand is not None if lines is None else lines
+    if lines and not model.examples:
+        raise InkgraphError("asking for lines takes a model: transcribe any few, and learn them")
+    best = line_questions if lines else symbol_questions
+    questions = best(model, paths, count, way, lambda f: track(f, "Reading"), jobs)
     if output:
         write_pictures(questions, output)
-        say(f"Move each picture in {output} to a subfolder named after its label, and learn it.")
+        step = "Type NAME.gt.txt beside each" if lines else "Sort into a subfolder for each label"
+        say(f"The pictures are in {output}. {step}, and learn the folder.")
     print_rows(COLUMNS, [question.row() for question in questions], form)

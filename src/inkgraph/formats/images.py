@@ -71,7 +71,7 @@ def page_readers(
 
 def _open(file: BinaryIO, head: bytes) -> Image.Image:
     if head[4:8] == b"ftyp" and b"avi" not in head:
-        from pillow_heif import HeifImageFile
+        from pi_heif import HeifImageFile
 
         return HeifImageFile(file)
     return Image.open(file, formats=FORMATS)

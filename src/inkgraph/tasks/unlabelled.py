@@ -3,7 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from math import log
 from pathlib import Path
 from statistics import median_low
@@ -62,11 +62,9 @@ def find_symbols(
     writing, count = _lines_and_pages(files, direction or "ltr"), 0
     found: dict[Path, list[Found]] = {}
     for file in track([files[i] for i in np.random.default_rng(0).permutation(len(files))]):
-        try:
+        with leaving_out():
             cut = _cut(file, model, direction, n_jobs) if file in writing else None
             found[file] = list(map(Found, read_drawings(file)) if cut is None else cut)
-        except ImageError as error:
-            _leave_out(error)
         if (count := count + len(found.get(file, ()))) >= enough:
             break
     symbols = [symbol for file in files for symbol in found.get(file, ())]
@@ -85,8 +83,11 @@ def _lines_and_pages(files: Sequence[Path], direction: Direction) -> set[Path]:
                 folders[file.parent].append((file, file.stat().st_size + 1))
     for folder, members in folders.items():
         usual = median_low(size for _, size in members)
+        few = len(members) < VOTERS  # then they vote with those of the folders beside theirs
         for file, size in members:
-            groups[folder, round(log(size / usual, SIZES))].append(file)
+            groups[folder.parent if few else folder, few, round(log(size / usual, SIZES))].append(
+                file
+            )
     chosen = {file for file in files if suffix_of(file.name) == XML}
     for group in groups.values():
         voters = group[:: -(-len(group) // VOTERS)]
@@ -117,15 +118,16 @@ def _cut(
 
 def _usable(symbols: Sequence[Found]) -> Sequence[Found]:
     """Less the blank and the too intricate, which halving finds."""
-    try:
+    with suppress(ImageError) if (half := len(symbols) // 2) else leaving_out():
         to_graphs([symbol.drawing for symbol in symbols])
+        return symbols
+    return [*_usable(symbols[:half]), *_usable(symbols[half:])] if half else []
+
+
+@contextmanager
+def leaving_out() -> Iterator[None]:
+    """Warn of a bad image, and go on."""
+    try:
+        yield
     except ImageError as error:
-        if half := len(symbols) // 2:
-            return [*_usable(symbols[:half]), *_usable(symbols[half:])]
-        _leave_out(error)
-        return []
-    return symbols
-
-
-def _leave_out(error: ImageError) -> None:
-    warnings.warn(f"{error}, so it is left out", stacklevel=1)
+        warnings.warn(f"{error}, so it is left out", stacklevel=1)

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import socket
+import time
 from pathlib import Path
 
 import batches
@@ -47,10 +48,9 @@ def images(client, tmp_path, monkeypatch):
 
 def models_held(client):
     def held(dask_worker):
-        plugins = dask_worker.plugins.items()
-        return {name: id(plugin) for name, plugin in plugins if name.startswith("inkgraph")}
+        return [key for key in (*dask_worker.data, *dask_worker.plugins) if "model" in str(key)]
 
-    return client.run(held)
+    return list(client.run(held).values())
 
 
 def test_both_commands_give_what_they_give_locally(run, model, client, images):
@@ -74,13 +74,16 @@ def test_a_folder_of_xml_is_what_it_is_locally(run, model, client, images):
     assert (len(here), here) == (5, there)
 
 
-def test_each_worker_gets_the_model_once(run, model, client, images):
-    command = ("classify", model, images, "--scheduler", client.scheduler.address)
-    run(*command)
-    before = models_held(client)
-    assert [len(held) for held in before.values()] == [1, 1]
-    run(*command)
-    assert models_held(client) == before
+def test_workers_hold_one_model_during_a_batch_and_none_after(model, client, images):
+    job, recogniser = Classify(), inkgraph.load(model).recogniser_
+    chunks = chunked(job.items([images]), 2)
+    batch = cluster.run_on_cluster(job, recogniser, chunks, client.scheduler.address)
+    held = [models_held(client) for _ in batch][-1]
+    assert max(map(len, held)) == 1
+    for _ in range(100):
+        if any(models_held(client)):
+            time.sleep(0.1)
+    assert models_held(client) == [[], []]
 
 
 def test_a_collection_gives_what_the_classifier_gives(model, client, images):

@@ -1,7 +1,6 @@
 """Running a batch on a Dask cluster, whose workers see the same files as this machine."""
 
 import asyncio
-import hashlib
 import os
 import time
 import warnings
@@ -24,46 +23,32 @@ distributed = require("distributed", "dask")
 PATIENCE = 4.0  # seconds for the scheduler to answer
 
 
-class _ModelPlugin(distributed.WorkerPlugin):  # type: ignore[name-defined]
-    """The scheduler gives a plugin to each worker once, also to one that joins or restarts."""
+class Parcel:
+    """A model as a value in Dask's graph, which a worker opens once and drops with its tasks."""
 
-    idempotent = True
+    def __init__(self, contents: bytes) -> None:
+        self.contents = contents
 
-    def __init__(self, model: Recogniser) -> None:
-        self.contents = encode_model(model)
-        self.name = f"inkgraph-{hashlib.sha256(self.contents).hexdigest()[:24]}"
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Parcel, (self.contents,)
 
     @cached_property
     def model(self) -> Recogniser:
         return decode_model(self.contents)
 
 
-def send_model(client: Any, model: Recogniser) -> str:
-    """Give `model` to the cluster, unless it has it. Returns the name that tasks know it by."""
-    plugin = _ModelPlugin(model)
-    try:
-        client.register_plugin(plugin)
-    except ImportError as error:
-        client.unregister_worker_plugin(plugin.name)  # or it would stop new workers from starting
-        raise InkgraphError(f"install this version of inkgraph on each worker ({error})") from None
-    return plugin.name
-
-
-def sent_model(name: str) -> Recogniser:
-    """Inside a task, the model that `send_model` named."""
-    return distributed.get_worker().plugins[name].model
-
-
 def run_on_cluster(job: Job, model: Recogniser, chunks: Iterator[Chunk], address: str) -> Done:
     """Each chunk with its outcome, in order. Dask redoes the chunks of a worker that dies."""
     folder = f"{Path.cwd()}{os.sep}.{os.sep}"  # with a dot, so that no given path begins with it
     with _connect(address) as client:
-        name = send_model(client, model)
+        with warnings.catch_warnings():  # Dask advises scattering, which no lost worker survives
+            warnings.filterwarnings("ignore", "Sending large graph")
+            parcel = client.submit(Parcel, encode_model(model), key=f"inkgraph-model-{uuid4().hex}")
         if not client.nthreads():
             warnings.warn(f"{address} has no workers yet; waiting for one", stacklevel=1)
 
         def submit(chunk: Chunk) -> Any:
-            return client.submit(_Task(job, name, folder, chunk), key=f"inkgraph-{uuid4().hex}")
+            return client.submit(_Task(job, folder, chunk), parcel, key=f"inkgraph-{uuid4().hex}")
 
         @lru_cache(1)
         def threads_at(second: int) -> int:  # workers come and go, but asking takes a round trip
@@ -73,6 +58,10 @@ def run_on_cluster(job: Job, model: Recogniser, chunks: Iterator[Chunk], address
             yield from in_order(submit, chunks, lambda: threads_at(int(time.monotonic())))
         except distributed.KilledWorker:
             raise InkgraphError("workers keep dying, perhaps for lack of memory") from None
+        except ImportError as error:
+            raise InkgraphError(
+                f"install this version of inkgraph on each worker ({error})"
+            ) from None
         except Exception as error:
             if client.status == "running" and not isinstance(error, CancelledError):
                 raise
@@ -97,12 +86,12 @@ def _connect(address: str) -> Any:
 class _Task:
     """One chunk's work. As an object, its items are spared Dask's search for dependencies."""
 
-    def __init__(self, job: Job, model: str, folder: str, chunk: Chunk) -> None:
-        self.job, self.model, self.folder, self.chunk = job, model, folder, chunk
+    def __init__(self, job: Job, folder: str, chunk: Chunk) -> None:
+        self.job, self.folder, self.chunk = job, folder, chunk
 
-    def __call__(self) -> Outcome:
+    def __call__(self, parcel: Parcel) -> Outcome:
         chunk = [item._replace(name=os.path.join(self.folder, item.name)) for item in self.chunk]  # noqa: PTH118
-        outcome = self.job(sent_model(self.model), chunk)
+        outcome = self.job(parcel.model, chunk)
         if outcome.failed:
             _check_shared(chunk)
         rows = list(map(self._as_given, outcome.rows))

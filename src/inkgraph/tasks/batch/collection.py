@@ -5,16 +5,13 @@ from typing import Any
 
 from inkgraph.errors import ImageError, InkgraphError, require
 from inkgraph.ink.drawing import Drawing, as_drawing, as_sources, name_of
-from inkgraph.model.recogniser import Recogniser
+from inkgraph.model.file import encode_model
 from inkgraph.tasks.batch.jobs import Row, classify_rows
 from inkgraph.tasks.models import Model, recogniser_of
 
 
 def classify_collection(model: Model, images: Any) -> Any:
     """Label a Dask collection of images, lazily. A bad image spoils only its own row.
-
-    If there is a `distributed.Client`, the model goes to each of its workers once, and the result
-    must be computed with that client.
 
     Parameters
     ----------
@@ -33,27 +30,14 @@ def classify_collection(model: Model, images: Any) -> Any:
         parts = images.rechunk(dict.fromkeys(range(1, images.ndim), -1)).to_delayed().ravel()
     else:
         parts = images.to_delayed()
-    shared = dask.delayed(_shared(recogniser_of(model)), traverse=False)
-    return bag.from_delayed([dask.delayed(_classify_part)(shared, part) for part in parts])
+    from inkgraph.tasks.batch.cluster import Parcel  # needs Dask
+
+    parcel = dask.delayed(Parcel)(encode_model(recogniser_of(model)))
+    return bag.from_delayed([dask.delayed(_classify_part)(parcel, part) for part in parts])
 
 
-def _shared(model: Recogniser) -> Recogniser | str:
-    """The model's name on the current cluster, or the model itself if there is none."""
-    from inkgraph.tasks.batch.cluster import distributed, send_model
-
-    try:
-        client = distributed.Client.current()
-    except ValueError:
-        return model
-    return send_model(client, model)
-
-
-def _classify_part(model: Recogniser | str, images: Any) -> list[Row]:
-    from inkgraph.tasks.batch.cluster import sent_model
-
-    return list(
-        classify_rows(sent_model(model) if isinstance(model, str) else model, _read(images))
-    )
+def _classify_part(parcel: Any, images: Any) -> list[Row]:
+    return list(classify_rows(parcel.model, _read(images)))
 
 
 def _read(images: Any) -> Iterator[Drawing | Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -18,14 +19,15 @@ from inkgraph.conn.frames import as_frames
 from inkgraph.conn.memory import AssociativeMemory
 from inkgraph.conn.person import ESCAPE, Person, check_count, magnitude, see
 from inkgraph.errors import InkgraphError
-from inkgraph.ink.distort import bend, distort
+from inkgraph.ink.distort import bend, distort, warp_by
 from inkgraph.ink.drawing import as_sources
+from inkgraph.kernels import map_threads
 from inkgraph.model.classifier import ConceptClassifier
 
 DISTORTIONS: dict[str, Callable[..., np.ndarray]] = {"bend": bend, "affine": distort}
 TRIES = 4  # first distortions tried for each one kept, if the memory can compare them
 FADING = 2.6  # each step's distortion is this many times weaker than the one before
-FAINT = 0.01  # a weaker distortion moves no ink by a noticeable part of a pixel
+FAINT = 0.1  # a weaker distortion moves ink by a tenth of a pixel or so, which changes no percept
 STILL = 1e-5  # a copy that moves less has arrived
 REACHED = 0.05  # the root mean square distance within which a copy counts as an example
 
@@ -83,6 +85,8 @@ class PerceptClassifier(ClassifierMixin, BaseEstimator):
         The most times that the memory is applied.
     random_state : int or None
         Seeds the distortions, which are the same for every image.
+    n_jobs : int, optional
+        Threads, which share the memory; -1 is every core. Results do not depend on it.
     """
 
     def __init__(
@@ -90,10 +94,11 @@ class PerceptClassifier(ClassifierMixin, BaseEstimator):
         mode: str = "stochastic",
         memory: Person | ConceptClassifier | None = None,
         head: Any = None,
-        copies: int = 48,
+        copies: int = 16,
         distortion: str = "bend",
         steps: int = 30,
         random_state: int | None = 0,
+        n_jobs: int | None = None,
     ) -> None:
         self.mode = mode
         self.memory = memory
@@ -102,6 +107,7 @@ class PerceptClassifier(ClassifierMixin, BaseEstimator):
         self.distortion = distortion
         self.steps = steps
         self.random_state = random_state
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: ArrayLike) -> Self:
         """Remember the images `X`, and teach the head the labels `y` of their percepts."""
@@ -129,7 +135,7 @@ class PerceptClassifier(ClassifierMixin, BaseEstimator):
     def perceive(self, X: Any) -> np.ndarray:
         """The percept of each image, as (n, h, w) float32."""
         # One image at a time, so that not even rounding depends on the rest of the batch.
-        return np.array([[*self._walk(image)][-1].mean(axis=0) for image in self.observe(X)])
+        return np.array(map_threads(self._percept, list(self.observe(X)), self.n_jobs))
 
     def predict(self, X: Any) -> np.ndarray:
         percepts = self._flat_percepts(X)
@@ -151,17 +157,20 @@ class PerceptClassifier(ClassifierMixin, BaseEstimator):
         label = self.head_.predict(ends.mean(axis=0)[None])[0]
         return PerceptExplanation(label, observed, ensemble, self.examples_, shares)
 
+    def _percept(self, image: np.ndarray) -> np.ndarray:
+        return [*self._walk(image)][-1].mean(axis=0)
+
     def _flat_percepts(self, X: Any) -> np.ndarray:
         return _flat(self.perceive(X))
 
     def _walk(self, image: np.ndarray) -> Iterator[np.ndarray]:
         """The ensemble at the start and after each step, until no copy moves."""
-        stochastic, rng = self.mode == "stochastic", np.random.default_rng(self.seed_)
+        stochastic = self.mode == "stochastic"
         copies = image[None].repeat(self.copies if stochastic else 1, axis=0)
         moving = np.ones(len(copies), bool)
         for step in range(self.steps):
             strength = FADING**-step if stochastic else 0
-            observed = self._distort(copies, rng, strength) if strength > FAINT else copies
+            observed = self._distort(copies, step) if strength > FAINT else copies
             if step == 0:
                 yield observed
             copies = observed.copy()
@@ -174,12 +183,15 @@ class PerceptClassifier(ClassifierMixin, BaseEstimator):
                 if not moving.any():
                     return
 
-    def _distort(self, copies: np.ndarray, rng: np.random.Generator, strength: float) -> np.ndarray:
-        distortion = DISTORTIONS[self.distortion]
-        if strength < 1 or not hasattr(self.memory_, "similarities"):
-            return distortion(copies, rng, strength)
-        tries = distortion(copies.repeat(TRIES, axis=0), rng, strength)
-        return tries[np.argsort(self.memory_.similarities(tries).max(axis=1))[-len(copies) :]]
+    def _distort(self, copies: np.ndarray, step: int) -> np.ndarray:
+        similarities = None if step else getattr(self.memory_, "similarities", None)
+        tries = copies.repeat(TRIES, axis=0) if similarities else copies
+        places, inside = _warps(self.distortion, self.seed_, step, tries.shape)
+        tries = warp_by(tries, places)
+        tries *= inside
+        if not similarities:
+            return tries
+        return tries[np.argsort(similarities(tries).max(axis=1))[-len(copies) :]]
 
     def _check_parameters(self) -> None:
         if self.distortion not in DISTORTIONS:
@@ -188,6 +200,19 @@ class PerceptClassifier(ClassifierMixin, BaseEstimator):
             raise InkgraphError(f'mode must be "stochastic" or "vanilla", not {self.mode!r}')
         check_count("copies", self.copies)
         check_count("steps", self.steps)
+
+
+@lru_cache(8)
+def _warps(name: str, seed: int, step: int, shape: tuple[int, ...]) -> tuple[np.ndarray, ...]:
+    """Where each pixel of each copy is read from, and how much of that is inside the frame.
+
+    Every image gets the same distortions, so they are applied once, to the coordinates.
+    """
+    rows, columns, inside = (
+        DISTORTIONS[name](np.broadcast_to(plane, shape), seed + step, FADING**-step)
+        for plane in (*np.indices(shape[1:]), 1)
+    )
+    return np.stack([rows, columns], axis=1) / (inside[:, None] + 1e-9), inside
 
 
 def _flat(images: np.ndarray) -> np.ndarray:

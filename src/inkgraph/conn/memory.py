@@ -9,6 +9,7 @@ from inkgraph.conn.features import aligned_features, pixel_features
 from inkgraph.conn.person import as_batch, check_shape
 from inkgraph.errors import InkgraphError
 from inkgraph.ink.distort import distort
+from inkgraph.match.edges.products import products
 
 COPIES = 12  # distortions of each example that show which features are unreliable
 TRUST = 3.0  # a direction is discounted once it varies this many times as much as the average
@@ -43,19 +44,19 @@ class AssociativeMemory:
         )
         self.shape = self.examples.shape[1:]
         self._keys = self._describe(self.examples)
+        self._values = self.examples.reshape(len(self.examples), -1).T.copy()
 
     def similarities(self, batch: np.ndarray) -> np.ndarray:
         """The cosine between the description of each thing and of each example: (n, examples)."""
         check_shape(batch, self.shape)
-        return self._describe(np.asarray(batch)) @ self._keys.T
+        return products(self._describe(np.asarray(batch)), self._keys)
 
     def __call__(self, batch: np.ndarray) -> np.ndarray:
         squared = np.maximum(1 - self.similarities(batch), 1e-6)  # the floor is rounding error
         exponents = self.sharpness / 2 * np.log(squared.min(axis=1, keepdims=True) / squared)
         weights = np.exp(np.maximum(exponents, -40))  # subnormal numbers would slow the product
         weights /= weights.sum(axis=1, keepdims=True)
-        blends = weights @ self.examples.reshape(len(self.examples), -1)
-        return blends.reshape(-1, *self.shape)
+        return products(weights, self._values).reshape(-1, *self.shape)
 
 
 class _SteadyFeatures:
@@ -67,7 +68,7 @@ class _SteadyFeatures:
             features.append(aligned_features(distort(examples, rng, rotation=20, shear=12)))
         wobble = np.concatenate(features - np.mean(features, axis=0))
         variances, directions = np.linalg.eigh(wobble.T @ wobble)
-        self.metric = directions / np.sqrt(variances + TRUST * variances.mean() + 1e-6)
+        self.metric = (directions / np.sqrt(variances + TRUST * variances.mean() + 1e-6)).T.copy()
 
     def __call__(self, images: np.ndarray) -> np.ndarray:
-        return pixel_features(aligned_features(images) @ self.metric)
+        return pixel_features(products(aligned_features(images), self.metric))

@@ -92,7 +92,8 @@ def _guesses(
         if isinstance(memory, conn.AssociativeMemory):
             yield (kind, "nearest key"), labels[memory.similarities(queries).argmax(axis=1)]
         # The autoencoder's rows follow the authors, with their head and their kind of distortion.
-        options = {"head": benchmark, "distortion": "affine"} if kind == "autoencoder" else {}
+        theirs = {"head": benchmark, "distortion": "affine", "copies": 48}
+        options = theirs if kind == "autoencoder" else {}
         for mode in MODES:
             classifier = conn.PerceptClassifier(mode, memory, **options).fit(images, labels)
             yield (kind, mode), classifier.predict(queries)

@@ -18,7 +18,7 @@ def read_again(kinds, costs):
         Lattice(each, each + 1, np.tile(range(CLASSES), len(inks)), each, {"graph": costs.ravel()}),
         Lattice(inks, inks + 1, none, none, {"unread ink": np.full(len(inks), PASSING)}),
     )
-    line = peers.Candidates(inks, np.ones(len(inks)), looks.astype(np.float32))
+    line = peers.Candidates(inks, np.ones(len(inks)), looks.astype(np.float32), inks >= 0)
     (search,) = peers.adapted([lattice.search(CONTEXT)], [line], CONTEXT, CLASSES)
     return search.lattice.letters[search.path].tolist()
 

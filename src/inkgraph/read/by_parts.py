@@ -29,6 +29,7 @@ SOUND_CUT, CUT_DOUBT = 5.0, 0.5  # a cut piece pays this share again of any misf
 PASSING, PASSING_LOOSE = 11.0, 10.0
 PASSING_A_DOT, PASSING_A_BODY = 2.6, 4.0  # once for each mark
 A_SYMBOL, A_CUT, A_JOIN = 1.3, 4.0, 5.4
+PEER = 1.5  # the strangeness up to which a symbol counts as one of its class on the page
 A_GRAFT = 1.0  # a letter with a mark that it was never taught with
 SIZE, PLACE = 1.1, 2.0
 LEAD = 3.0  # past which a graph's lead over another class grows slowly
@@ -108,7 +109,9 @@ class PartsReader:
         lattice = self._lattice(line, runs, classes, {"graph": graph, "edges": scale * edges}, unit)
         measured, lengths = np.nan_to_num(line.measured[runs]) / unit, line.lengths[runs]
         measures = np.c_[np.log(np.c_[measured[:, :2], lengths] + SLIGHT), measured[:, 2]]
-        candidates = peers.Candidates(runs, lengths, peers.looks_of(cutouts.inks, measures, unit))
+        candidates = peers.Candidates(
+            runs, lengths, peers.looks_of(cutouts.inks, measures, unit), strangeness < PEER
+        )
         sizes = (cutouts.boxes[:, 2:] - cutouts.boxes[:, :2]).max(axis=1) / (unit + line.parts.pen)
         search = _forgiving(lattice, line).search(self.context)
         return _Weighed(search, candidates, cutouts, strangeness, sizes, unit)

@@ -33,9 +33,14 @@ class Candidates(NamedTuple):
     numbers: np.ndarray  # as the lattice has them, in order
     lengths: np.ndarray  # of their strokes, in body heights
     looks: np.ndarray
+    familiar: np.ndarray  # an ink that is like no taught class is nobody's peer
 
     def rows(self, search: Search, steps: np.ndarray | slice) -> np.ndarray:
         return np.searchsorted(self.numbers, search.lattice.inks[steps])
+
+    def peers(self, search: Search) -> np.ndarray:
+        """The steps of the cheapest reading that others are compared with."""
+        return search.symbols[self.familiar[self.rows(search, search.symbols)]]
 
 
 def looks_of(inks: Inks, measures: np.ndarray, unit: float) -> np.ndarray:
@@ -48,7 +53,7 @@ def adapted(
 ) -> Sequence[Search]:
     """Each line's search again, with a charge for being unlike the page's other symbols."""
     for _ in range(ROUNDS):
-        if sum(len(search.symbols) for search in searches) < LEAST:
+        if sum(map(len, map(Candidates.peers, lines, searches))) < LEAST:
             break
         peers = _Peers(searches, lines, classes)
         searches = [
@@ -65,8 +70,8 @@ class _Peers:
         self, searches: Sequence[Search], lines: Sequence[Candidates], classes: int
     ) -> None:
         self.lines = list(zip(searches, lines, strict=True))
-        seen = np.vstack([line.looks[line.rows(s, s.symbols)] for s, line in self.lines])
-        letters = np.concatenate([search.lattice.letters[search.symbols] for search in searches])
+        seen = np.vstack([line.looks[line.rows(s, line.peers(s))] for s, line in self.lines])
+        letters = np.concatenate([s.lattice.letters[line.peers(s)] for s, line in self.lines])
         self.counts, self.mean = np.bincount(letters, minlength=classes), seen.mean(axis=0)
         means = class_sums(seen, letters, classes) / self.counts.clip(1)[:, None].astype(np.float32)
         apart = seen - means[letters]
@@ -76,7 +81,9 @@ class _Peers:
     def charges(self) -> list[np.ndarray]:
         """For each line, what each step pays. It is below 0 for a good likeness."""
         found = [self._likenesses(*line) for line in self.lines]
-        read = np.hstack([it[:, s.symbols] for it, (s, _) in zip(found, self.lines, strict=True)])
+        read = np.hstack(
+            [it[:, line.peers(s)] for it, (s, line) in zip(found, self.lines, strict=True)]
+        )
         shown = read[0, read[1] > 0]
         fair = FAIR * np.median(shown) if len(shown) else 0
         charges = []
@@ -92,7 +99,7 @@ class _Peers:
         """(2, steps): each one's mean cosine with the peers of its class, and how many they are."""
         starts, stops, letters = (each[:, None] for each in search.lattice[:3])
         points, rows = self._whitened(line.looks), line.rows(search, slice(None))
-        read = search.symbols
+        read = line.peers(search)
         own = (letters == letters[read].T) & (starts < stops[read].T) & (stops > starts[read].T)
         counts = self.counts[letters[:, 0]] - own.sum(axis=1)
         totals = (points @ self.sums.T)[rows, letters[:, 0]]

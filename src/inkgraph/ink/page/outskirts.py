@@ -31,14 +31,15 @@ def outskirts(writing: Writing, grid: Grid) -> np.ndarray:
     def total(values: np.ndarray) -> np.ndarray:
         return np.bincount(cluster, values * own, count)
 
-    edgy = touching | _in_margins(writing, grid)
+    aside = _in_margins(writing, grid)
+    edgy = touching | aside
     ink = total(marks.areas * ~desk)
     outer = (total(edgy) > 0) & (ink < _ASIDE * ink.sum())
     outer[[0, ink.argmax()]] = False
     # The outer symbols of a sheet that is cropped close touch the edge too, but are no further off.
     step = round(4 * grid.space) + 2 * reach
     inner = grown(grid.covered(large & ~outer[cluster]), step, step)
-    cropped = (total(grid.under_marks(inner)) > 0) & (not grid.is_prose and not writing.table)
+    cropped = (total(grid.under_marks(inner)) > 0) & (total(aside) == 0) & (not grid.is_prose)
     alike = grid.body & (marks.heights > 0.6 * size) & ~bold
     cut = touching | (writing.inland < marks.lengths)
     unlike = total(marks.areas * (alike & (~cut | cropped[cluster]))) < ink / 2

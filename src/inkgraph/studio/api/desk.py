@@ -8,13 +8,10 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from inkgraph.errors import InkgraphError
 from inkgraph.ink.page import MAX_SYMBOLS, Direction
-from inkgraph.studio.api.common import FileName, Label, Strict
+from inkgraph.studio.api.common import Edges, FileName, Label, Strict
 from inkgraph.tasks.desk.desk import Desk
 
 MAX_LINE = 10_000  # characters
-
-Edge = Annotated[int, Field(ge=0, le=1_000_000)]
-Edges = Annotated[tuple[Edge, Edge, Edge, Edge], Field(description="Left, top, right, bottom.")]
 
 router = APIRouter(prefix="/desk", tags=["desk"])
 

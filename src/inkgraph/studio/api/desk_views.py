@@ -13,8 +13,8 @@ from pydantic import BaseModel, Field
 from inkgraph import document
 from inkgraph.document.data import Points, box_of
 from inkgraph.ink.page import Direction
-from inkgraph.studio.api.common import FOREVER, Answer, answer, picture, printable
-from inkgraph.studio.api.desk import AtDesk, Edge, Edges, OneBox
+from inkgraph.studio.api.common import FOREVER, Answer, Edge, Edges, answer, picture, printable
+from inkgraph.studio.api.desk import AtDesk, OneBox
 from inkgraph.tasks.desk import review, scans, states
 from inkgraph.tasks.desk.export import Format, export
 from inkgraph.tasks.desk.review import State

@@ -68,17 +68,17 @@ class Clerk:
                 self._read_as, self._draft = model, draft
             return self._draft
 
-    def next_job(self) -> Job | None:
+    def next_job(self, everything: bool = False) -> Job | None:
         self.teacher.follow(self.folder.summaries().values())
-        jobs, now = self._jobs(), time.monotonic()
+        jobs, now = self._jobs(everything or self.everything), time.monotonic()
         wanted = {job[:2] for job in jobs}
         self._failures = {key: each for key, each in list(self._failures.items()) if key in wanted}
         return next((job for job in jobs if self._failures.get(job[:2], (0,))[0] < now), None)
 
-    def step(self) -> bool:
+    def step(self, everything: bool = False) -> bool:
         """Do the most urgent thing, if there is any. A failure is noted, and tried again later."""
         with self._working:
-            if not (job := self.next_job()):
+            if not (job := self.next_job(everything)):
                 return False
             try:
                 job.run()
@@ -105,7 +105,7 @@ class Clerk:
             threading.Thread(target=work, daemon=True).start()
         return job
 
-    def _jobs(self) -> list[Job]:
+    def _jobs(self, everything: bool) -> list[Job]:
         model, summaries = self.store.read(), self.folder.summaries()
         revision = catalogue(model).revision
         watched = [summaries[id] for id in reversed(self._watched) if id in summaries]
@@ -125,7 +125,7 @@ class Clerk:
                 jobs.append(Job("tidying", self._untidy, partial(self._tidy, lines)))
         if watched and model.hand and not any(hand.has_sums for hand in list(self._hands)):
             jobs.append(Job("tidying", watched[0].id, self._prepare))
-        unread = (s for s in stale if self.everything or not s.laid_out or "" in s.read_by)
+        unread = (s for s in stale if everything or not s.laid_out or "" in s.read_by)
         return jobs + [read(each) for each in unread if not each.put_away]
 
     def _teach(self, id: str) -> None:

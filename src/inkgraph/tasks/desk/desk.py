@@ -24,7 +24,7 @@ from inkgraph.tasks.desk.undoing import Change
 from inkgraph.tasks.teach.editing import UNDO_DEPTH, ConflictError
 from inkgraph.tasks.teach.labels import label_named
 
-AMPLE_LINES = 100  # after which a line that was read rightly is not worth its room in the model
+AMPLE = 3000  # examples, after which a line that was read rightly is not worth its room
 
 Edit = Callable[[Page], Page]
 
@@ -52,9 +52,8 @@ class Desk:
 
     def catch_up(self) -> list[str]:
         """Teach what is new, and read every page with that. Returns what could not be done."""
-        self.clerk.everything = True
-        while self.clerk.step():
-            self.clerk.everything = True
+        while self.clerk.step(everything=True):
+            pass
         return self.clerk.problems
 
     def add(self, *paths: PathLike) -> list[str]:
@@ -94,10 +93,10 @@ class Desk:
                 raise ConflictError(f"meanwhile that line was set to “{old.text}”")
             if not text:
                 new = edits.released(old)
+            elif text == old.text and old.by == "model" and len(model.examples) >= AMPLE:
+                new = edits.marked(old, done)
             elif model.hand is None and (listed := self._named_in_turn(now, old, text)):
                 new = replace(listed, done=done)
-            elif text == old.text and model.hand and len(model.hand.lines) >= AMPLE_LINES:
-                new = edits.marked(old, done)
             else:
                 new = edits.typed(old, text, done)
             return edits.with_line(now, line, lambda _: new)
@@ -149,14 +148,7 @@ class Desk:
 
     def draw(self, page: str, box: Box, replacing: Box | None = None) -> str:
         """Make one symbol of what is in a box."""
-
-        def edit(now: Page) -> Page:
-            now = edits.drawn(now, box)
-            still = (glyph for line in now.lines for glyph in line.glyphs)
-            stays = any(document.outline_of(replacing or box) == glyph.outline for glyph in still)
-            return edits.erased(now, replacing) if replacing and replacing != box and stays else now
-
-        return self._edit({page: edit})
+        return self._edit({page: lambda now: edits.drawn(now, box, replacing)})
 
     def erase(self, page: str, box: Box) -> str:
         return self._edit({page: lambda now: edits.erased(now, box)})

@@ -143,7 +143,7 @@ def labelled(page: Page, box: Box, label: str) -> Page:
     return _at(page, box, change)
 
 
-def drawn(page: Page, box: Box) -> Page:
+def drawn(page: Page, box: Box, replacing: Box | None = None) -> Page:
     """What is in the box becomes one symbol. Away from every line, it starts one."""
     scan_of(page).drawing_at(box := on_page(page, box))
     spot, side = outline_of(box), min(box[2] - box[0], box[3] - box[1])
@@ -158,7 +158,9 @@ def drawn(page: Page, box: Box) -> Page:
             glyph = replace(glyph, label=label, known=len(there) == 1)
         return with_glyph(page, line, glyph, there)
 
-    return _at(page, box, change)
+    page = _at(page, box, change)
+    others = {box_of(glyph.outline) for line in page.lines for glyph in line.glyphs} - {tuple(box)}
+    return erased(page, replacing) if replacing and tuple(replacing) in others else page
 
 
 def erased(page: Page, box: Box) -> Page:

@@ -42,12 +42,11 @@ class Summary(NamedTuple):
     read_by: frozenset[str]  # for the lines that are open
     needs_teaching: bool
     has_labels: bool  # that were given one by one
-    lessons: dict[str, str]  # the label for each name that its examples may have
+    lessons: dict[str, str]
 
     @classmethod
     def of(cls, page: Page, revision: int) -> "Summary":
         lines = page.lines
-        lessons = (glyph for line in lines for glyph in (*states.lessons_of(line), *line.forgotten))
         return cls(
             states.page_id(page.image, page.number),
             page.image,
@@ -64,7 +63,7 @@ class Summary(NamedTuple):
             frozenset(line.read_by for line in lines if states.is_open(line)),
             any(map(states.needs_teaching, lines)),
             any(states.labelled(line) or line.forgotten for line in lines),
-            {states.name_on(page, glyph): glyph.label for glyph in lessons},
+            states.lessons_by_name(page),
         )
 
 

@@ -74,9 +74,10 @@ def examples_of(model: Recogniser, page: Page, line: Line) -> list[Example]:
         glyphs = [glyph for glyph in states.labelled(line) if not glyph.taught]
         row = rows_of(model, page, [line])[0] if model.examples else []
         pairs = [(drawing_of(page, glyph, row), glyph.label) for glyph in glyphs]
-    elif (found := inks_of(page)[line.id]) and line.glyphs:
+    elif (found := inks_of(page)[line.id]) and line.text and line.glyphs:
         transcript = transcript_of(page, line, found)
-        named = [replace(g, id=states.name_on(page, g).rpartition("#")[2]) for g in line.glyphs]
+        glyphs = [glyph for glyph in line.glyphs if glyph.label]
+        named = [replace(g, id=states.name_on(page, g).rpartition("#")[2]) for g in glyphs]
         along = [found.from_page(glyph.outline)[:, int(transcript.is_column)] for glyph in named]
         spans = np.array([(each.min(), each.max()) for each in along])
         pairs = list(glyph_examples([Outlined(transcript, named, spans)]))

@@ -59,6 +59,12 @@ def lessons_of(line: Line) -> list[Glyph]:
     return line.glyphs if is_transcript(line) else labelled(line)
 
 
+def lessons_by_name(page: Page) -> dict[str, str]:
+    """The label for each name that an example from the page may have."""
+    glyphs = (glyph for line in page.lines for glyph in (*lessons_of(line), *line.forgotten))
+    return {name_on(page, glyph): glyph.label for glyph in glyphs}
+
+
 def needs_teaching(line: Line) -> bool:
     untaught = not all(glyph.taught for glyph in lessons_of(line))
     return needs_aligning(line) or (untaught and not line.problem)

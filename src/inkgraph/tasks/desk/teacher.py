@@ -1,6 +1,6 @@
 """Bringing a model in step with the lessons of a document. The document is saved first, always."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from inkgraph.errors import InkgraphError
 from inkgraph.match.scan.hand import Hand
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.model.store import ModelStore
-from inkgraph.read.transcripts import Placed, place_by, place_together
+from inkgraph.read.transcripts import place_by, place_together
 from inkgraph.tasks.desk import lessons, states
 from inkgraph.tasks.desk.folder import Folder, Summary
 from inkgraph.tasks.desk.scans import inks_of
@@ -19,7 +19,7 @@ from inkgraph.tasks.teach.labels import with_examples
 from inkgraph.tasks.teach.transcribed import HELPING_LINES
 
 FEW_LINES = 8  # a hand of fewer is too poor a guide, so all are aligned again with each new one
-NO_INK = Placed("there is no writing in its outline")
+NO_INK = "there is no writing in its outline"
 
 Changes = list[tuple[Page, list[Line]]]  # pages as they were seen, and lines to put in them
 
@@ -60,14 +60,15 @@ class Teacher:
         guides = hand and hand.direction == page.direction and len(hand.lines) >= FEW_LINES
         if typed and not (guides and len(typed) < FEW_LINES):
             return self.realign(id)
-        inks, placed = inks_of(page), {}
+        inks = inks_of(page)
         for line in typed:
-            if hand and (ink := inks[line.id]):
-                transcript = lessons.transcript_of(page, line, ink)
-                placed[line.id] = lessons.aligned(line, transcript, ink, place_by(hand, transcript))
-            else:
-                placed[line.id] = replace(line, problem=NO_INK.problem)
-        return self._save([(page, [placed.get(line.id, line) for line in lines])])
+            if not (hand and (ink := inks[line.id])):
+                return self.realign(id)
+            transcript = lessons.transcript_of(page, line, ink)
+            if (placed := place_by(hand, transcript)).problem:
+                return self.realign(id)  # it may be in another hand, which its like will bear out
+            lines[lines.index(line)] = lessons.aligned(line, transcript, ink, placed)
+        return self._save([(page, lines)])
 
     def realign(self, id: str) -> None:
         """Align the typed lines of a page, and some of the pages before it, all together."""
@@ -80,7 +81,7 @@ class Teacher:
                     transcripts.append(lessons.transcript_of(page, line, ink))
                     chosen.append((lines, at, ink))
                 else:
-                    lines[at] = replace(line, words=(), problem=NO_INK.problem)
+                    lines[at] = replace(line, words=(), problem=NO_INK)
         names = {transcript.name for transcript in transcripts}
         held = [line for line in model.hand.lines if line.name not in names] if model.hand else []
         beside = held[::-1][: max(HELPING_LINES - len(transcripts), 0)]
@@ -103,7 +104,7 @@ class Teacher:
 
     def _save(self, changes: Changes) -> None:
         added: list[Example] = []
-        names: dict[str, frozenset[str]] = {}
+        names: dict[str, Collection[str]] = {}
         for page, lines in changes:
             for at, line in enumerate(lines):
                 model = self.store.read() if states.is_typed(line) else self.reader()
@@ -113,8 +114,8 @@ class Teacher:
                 except InkgraphError as error:
                     lines[at] = replace(line, problem=str(error))
             by_id = {line.id: line for line in lines}
-            after = Summary.of(page.with_lines(by_id.get(old.id, old) for old in page.lines), 0)
-            names[after.id] = frozenset(after.lessons)
+            after = page.with_lines(by_id.get(old.id, old) for old in page.lines)
+            names[states.page_id(page.image, page.number)] = states.lessons_by_name(after)
         self.store.update(lambda newest: _taught(newest, added, names))
         for page, lines in changes:
             self.folder.swap(page, {line.id: line for line in lines})
@@ -127,7 +128,7 @@ def _may_differ(model: Recogniser, summary: Summary) -> bool:
 
 
 def _taught(
-    model: Recogniser, added: Sequence[Example], names: dict[str, frozenset[str]]
+    model: Recogniser, added: Sequence[Example], names: dict[str, Collection[str]]
 ) -> Recogniser:
     """`names` are those that the examples of each page may have."""
     replaced = {example.name for example in added}

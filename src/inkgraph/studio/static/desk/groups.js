@@ -2,9 +2,9 @@
 import { api, coalesced } from "../api.js";
 import { button, count, form, h, hint, labelInput } from "../dom.js";
 import { blank } from "../parts/common.js";
+import { arrange } from "./elements.js";
 import { cutting } from "./shapes.js";
 import { desk, nameSymbols } from "./state.js";
-import { arrange } from "./transcribe.js";
 
 const TAUGHT = 5; // of each group. The rest are then read by the model
 
@@ -29,8 +29,8 @@ export function groupsPane(ondone) {
   function groupRow(page, boxes) {
     const input = labelInput("Group name", `Name ${count(boxes.length, "symbol")}`);
     const members = boxes.slice(0, TAUGHT);
-    const tiles = members.map((box) =>
-      h("button.tile.repeats", { "aria-pressed": "true", "aria-label": "Belongs here", onclick: toggle }, cutting(page, box)));
+    const about = { "aria-pressed": "true", "aria-label": "Belongs here", onclick: toggle };
+    const tiles = members.map((box) => h("button.tile.repeats", about, cutting(page, box)));
 
     async function teach() {
       const kept = members.filter((_, i) => tiles[i].ariaPressed === "true");
@@ -52,9 +52,11 @@ export function groupsPane(ondone) {
 
   const naming = h("div.card.stack", {},
     h("div.row", {}, h("h2.grow", {}, "Name each shape once"), button("Skip the rest", ondone)),
-    hint("This page’s separate symbols are grouped by shape. Click any that does not belong, type a name and press Enter."),
+    hint("This page’s separate symbols are grouped by shape. ",
+      "Click any that does not belong, type a name and press Enter."),
     list);
-  const named = blank("No group is left to name", "The rest of the page is read from them.", button("Check the doubtful symbols", ondone, "primary"));
+  const named = blank("No group is left to name", "The rest of the page is read from them.",
+    button("Check the doubtful symbols", ondone, "primary"));
   named.hidden = true;
   return { element: h("div", {}, naming, named), refresh: load, wish: () => ({}) };
 }

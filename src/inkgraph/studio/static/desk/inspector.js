@@ -3,8 +3,9 @@ import { api } from "../api.js";
 import { button, fill, form, h, hint, labelInput, percent } from "../dom.js";
 import { model } from "../model.js";
 import { exampleImage } from "../parts/common.js";
+import { tool } from "./elements.js";
 import { boxAround, cornersOf, cutting, holds, middleOf, sameBox } from "./shapes.js";
-import { desk, editPage, nameSymbols, passUndo } from "./state.js";
+import { desk, editPage, nameSymbols } from "./state.js";
 
 const EXAMPLES = 6;
 
@@ -20,7 +21,8 @@ export function inspector({ onchoose, askBox }) {
   let chosen = null; // {line, box, label, state, doubt}
   let touring = false; // from the least certain symbol on, and not in reading order
 
-  const symbols = () => desk.page.lines.flatMap(({ id, glyphs }) => glyphs.map((glyph) => ({ ...glyph, line: id })));
+  const symbols = () =>
+    desk.page.lines.flatMap(({ id, glyphs }) => glyphs.map((glyph) => ({ ...glyph, line: id })));
   const doubtful = () => symbols()
     .filter(({ state, box }) => state !== "checked" && !waiting.has(`${box}`))
     .sort((a, b) => b.doubt - a.doubt);
@@ -30,6 +32,7 @@ export function inspector({ onchoose, askBox }) {
     onchoose(symbol?.line, symbol?.box);
     if (!symbol) return;
     input.value = symbol.label;
+    input.removeAttribute("data-dirty");
     input.focus({ preventScroll: true });
     input.select();
     fill(portrait, cutting(desk.page, symbol.box));
@@ -86,8 +89,7 @@ export function inspector({ onchoose, askBox }) {
     const before = chosen;
     await editPage(text, path, body);
     if (chosen !== before) return;
-    const all = symbols();
-    choose(all.find(({ box }) => sameBox(box, body.box)) ?? all.find(({ box }) => overlap(box, body.box)));
+    open(body.box, touring);
   }
 
   const draw = (box, replacing) => reshape("Drew a box", "draw", { box, replacing });
@@ -96,7 +98,8 @@ export function inspector({ onchoose, askBox }) {
     const row = symbols().filter(({ line }) => line === chosen.line);
     const next = row[row.findIndex(({ box }) => overlap(box, chosen.box)) + 1];
     if (!next) throw new Error("It ends its line. Drag a box around what belongs together.");
-    return reshape("Merged two boxes", "draw", { box: boxAround([chosen.box, next.box].flatMap(cornersOf)) });
+    const box = boxAround([chosen.box, next.box].flatMap(cornersOf));
+    return reshape("Merged two boxes", "draw", { box });
   }
 
   async function redraw() {
@@ -120,7 +123,6 @@ export function inspector({ onchoose, askBox }) {
 
   function onkeydown(event) {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (input.value === chosen.label) passUndo(event);
     if (event.key === "Escape") return choose(null);
     if (!by && !(event.altKey && !event.ctrlKey && event.code in actions)) return;
     event.preventDefault();
@@ -141,22 +143,28 @@ export function inspector({ onchoose, askBox }) {
   }
 
   input.removeAttribute("list"); // its suggestions would take the arrow keys
+  input.oninput = () => input.setAttribute("data-dirty", ""); // and Ctrl+Z is then its own
   const tools = Object.entries(actions).map(([code, [text, act]]) =>
-    Object.assign(button(text, act, "quiet"), { title: `Alt+${code.at(-1)}` }));
+    Object.assign(tool(text, act), { title: `Alt+${code.at(-1)}` }));
   const element = h("aside.card.stack.inspector", { hidden: true, onkeydown, "aria-label": "Symbol" },
     h("div.row.about", {}, portrait, h("div.grow", {},
-      h("div.row", {}, title, button("Close", () => choose(null), "quiet")), standing, guesses)),
+      h("div.row", {}, title, tool("Close", () => choose(null))), standing, guesses)),
     form(teach, input, h("button.primary", {}, "Teach"), button("Skip", () => step(1), "repeats")),
     h("div.row.tools", {}, tools),
     reasons);
 
   /** Choose the symbol at a box, even if the newest reading has none just there. */
   function open(box, tour = false) {
-    const all = symbols();
-    choose(all.find((each) => sameBox(each.box, box)) ?? all.find((each) => overlap(each.box, box)), tour);
+    const by = (test) => symbols().find((symbol) => test(symbol.box, box));
+    choose(by(sameBox) ?? by(overlap), tour);
   }
 
-  const tour = () => choose(doubtful()[0], true) ?? Boolean(chosen);
+  /** Start at the least certain symbol. Says whether there is one. */
+  function tour() {
+    choose(doubtful()[0], true);
+    return Boolean(chosen);
+  }
+
   return { element, choose, open, tour, draw, refresh };
 }
 

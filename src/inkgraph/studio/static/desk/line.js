@@ -1,33 +1,34 @@
 // One line: its image, over the text that is read or typed for it.
-import { button, fill, h, svg } from "../dom.js";
-import { band, cornersOf, frameOf, glyphAt, glyphBoxes, levelling, outlineOf, photo } from "./shapes.js";
-import { edit, passUndo, sync } from "./state.js";
+import { button, fill, h } from "../dom.js";
+import { keepFocus, whenChanged } from "./elements.js";
+import { edit, sync } from "./state.js";
+import { strip } from "./strip.js";
 
-/** `told` has `onfocus(id)`, `onstep(id, by)`, `onglyph(id, glyph)` and `ondraw(id, box)`. */
+const STEPS = { ArrowDown: 1, ArrowUp: -1 };
+
+/** `told` has `onfocus(id)`, `onstep(id, by)`, `onglyph(id, glyph)` and `ondraw(box)`. */
 export function lineRow(pageId, id, told) {
-  const [backdrop, glyphs, drawn] = [svg("g"), svg("g"), svg("g")];
-  const turned = svg("g", {}, backdrop, glyphs, drawn);
-  const [number, mirror, note] = [h("span.place"), h("div.mirror", { "aria-hidden": true, dir: "auto" }), h("p.note")];
-  let line, place, shape, shown, origin;
+  const [number, note] = [h("span.place"), h("p.note")];
+  const mirror = h("div.mirror", { "aria-hidden": true, dir: "auto" }); // holds the text's marks
+  let [line, place] = [];
   let seen = ""; // the text that the field started from
   let saving = 0;
-  let dirty = false;
+  let dirty = false; // while it is, or is being saved, no reading replaces the text
 
-  const editPage = (text, path, ...rest) => edit(text, `pages/${pageId}/${path}`, ...rest);
+  const send = (text, path, body, after) =>
+    edit(`${text} line ${place}`, `pages/${pageId}/${path}`, { line: id, ...body }, { quiet: true, after });
 
   /** Whatever is in the field when this is called is what is saved. */
   async function save(done) {
-    const text = field.value;
-    const body = { line: id, text, done, seen };
+    const [text, before] = [field.value, seen];
+    if (!dirty && !text.trim()) return; // an empty line is only passed by
     [seen, saving] = [text.trim().replace(/\s+/g, " ").normalize(), saving + 1];
-    if (!dirty && !text.trim()) return saving--; // an empty line is only passed by
-    dirty = false;
-    paint();
-    const after = () => field.value === text && (dirty = false);
+    paint(false);
     try {
-      await editPage(`${text.trim() ? "Typed" : "Cleared"} line ${place}`, "type", body, { quiet: true, after });
+      const after = () => field.value === text && paint(false); // also on a second try
+      await send(seen ? "Typed" : "Cleared", "type", { text, done, seen: before }, after);
     } catch (error) {
-      dirty = true;
+      paint(true);
       await sync();
       seen = line.text; // a second Enter replaces what the failure has told of
       throw error;
@@ -38,11 +39,10 @@ export function lineRow(pageId, id, told) {
   }
 
   function onkeydown(event) {
-    if (!dirty) passUndo(event);
     if (event.isComposing || event.altKey || event.ctrlKey || event.metaKey) return;
-    const across = getComputedStyle(field).writingMode.startsWith("horizontal");
-    const by = { Enter: 1, ...(across && !event.shiftKey && { ArrowDown: 1, ArrowUp: -1 }) }[event.key];
-    if (event.key === "Escape") return (dirty = false), paint();
+    if (event.key === "Escape") return paint(false);
+    const isRow = getComputedStyle(field).writingMode.startsWith("horizontal");
+    const by = event.key === "Enter" ? 1 : isRow && !event.shiftKey && STEPS[event.key];
     if (!by) return;
     event.preventDefault();
     if (event.key === "Enter" && event.repeat) return;
@@ -50,6 +50,7 @@ export function lineRow(pageId, id, told) {
     told.onstep(id, by);
   }
 
+  const keep = () => dirty && save(false);
   const field = h("textarea", {
     rows: 1,
     placeholder: "Type this line",
@@ -59,82 +60,57 @@ export function lineRow(pageId, id, told) {
     autocorrect: "off",
     enterkeyhint: "next",
     onkeydown,
-    oninput: () => ((dirty = true), paint()),
+    oninput: () => paint(true),
     onfocus: () => told.onfocus(id),
-    onblur: ({ relatedTarget }) => dirty && !relatedTarget?.closest(".inspector") && save(false),
+    onblur: ({ relatedTarget }) => relatedTarget?.closest(".inspector") || keep(),
+  });
+  const toggle = () => (line.done && !dirty ? send("Reopened", "done", { done: false }) : save(true));
+  const tick = Object.assign(button("✓", toggle, "tick"), { onmousedown: keepFocus, tabIndex: -1 });
+  const image = strip({
+    onclick: (glyph) => (glyph ? told.onglyph(id, glyph) : field.focus()),
+    ondraw: told.ondraw,
   });
 
-  const undone = () => editPage(`Reopened line ${place}`, "done", { line: id, done: false }, { quiet: true });
-  const tick = button("✓", () => (line.done && !dirty ? undone() : save(true)), "tick");
-  tick.onmousedown = (event) => event.preventDefault();
-  tick.tabIndex = -1;
-
-  const strip = svg("svg.strip", {
-    "aria-hidden": true,
-    onmousedown: (event) => event.preventDefault(),
-    ontouchend: (event) => event.cancelable && event.preventDefault(), // or the tap would go on to the text
-    onpointerdown(event) {
-      if (event.button) return;
-      origin = event;
-      strip.setPointerCapture(event.pointerId);
-    },
-    onpointermove: (event) => origin?.pointerType === "mouse" && band(drawn, origin, event),
-    onpointerup(event) {
-      const box = origin?.pointerType === "mouse" && band(drawn, origin, event);
-      const glyph = origin && glyphAt(line, glyphs, event);
-      if (box) told.ondraw(id, box);
-      else if (glyph) told.onglyph(id, glyph);
-      else if (origin) field.focus();
-    },
-    onlostpointercapture: () => ((origin = null), fill(drawn)),
-  }, turned);
-
-  function paint() {
+  function paint(isDirty = dirty) {
+    field.toggleAttribute("data-dirty", (dirty = isDirty));
     const settled = !dirty && !saving;
-    if (settled) seen = line.text;
-    if (settled && field.value !== line.text) {
-      const { selectionStart, selectionEnd, value } = field;
-      field.value = line.text;
-      if (selectionStart < value.length) field.setSelectionRange(selectionStart, selectionEnd === value.length ? line.text.length : selectionEnd);
-    }
+    if (settled) replaceText(field, (seen = line.text));
     fill(mirror, settled && !line.done ? marked(line) : field.value, "\u200b");
+    fill(note, settled && line.problem && `Saved, but not learned: ${line.problem}.`);
     element.dataset.state = dirty ? "unsaved" : saving ? "saving" : line.done ? "done" : line.by;
     tick.ariaPressed = String(line.done && !dirty);
-    fill(note, settled && line.problem && `Saved, but not learned: ${line.problem}.`);
   }
 
-  function frame(page) {
-    const [outline, degrees] = [outlineOf(line, page), levelling(line, page)];
-    const { view, length } = frameOf(line, page);
-    const outside = [cornersOf([0, 0, page.width, page.height]), outline].map((points) => `M${points.join(" ")}Z`);
-    strip.setAttribute("viewBox", Object.values(view).join(" "));
-    turned.setAttribute("transform", `rotate(${degrees})`);
-    element.style.setProperty("--pixels", length);
-    fill(backdrop, photo(page), svg("path.outside", { d: outside.join("") }));
-  }
+  const describe = whenChanged(() => {
+    fill(number, String(place));
+    field.ariaLabel = `Line ${place}`;
+    tick.ariaLabel = tick.title = `Line ${place} is done`;
+    paint();
+  });
 
   /** `chosen` is the box of the symbol that is being looked at. */
-  function show(next, at, page, current, chosen) {
-    [line, place] = [next, at + 1];
-    element.classList.toggle("current", current);
-    const [nowShape, nowShown] = [[line.outline, page.quarters, page.direction], [line, at, current && chosen]].map((each) => JSON.stringify(each));
-    if (nowShape !== shape) frame(page);
-    if (nowShown !== shown) {
-      fill(number, String(place));
-      field.ariaLabel = `Line ${place}`;
-      tick.ariaLabel = tick.title = `Line ${place} is done`;
-      fill(glyphs, glyphBoxes(line, current && chosen));
-      paint();
-    }
-    [shape, shown] = [nowShape, nowShown];
+  function show(next, at, page, isCurrent, chosen) {
+    [line, place] = [next, at];
+    element.classList.toggle("current", isCurrent);
+    image.show(line, page, isCurrent && chosen);
+    describe(line, place);
   }
 
-  const element = h("li.line", {}, number,
-    h("div.body", {}, h("div.ink", {}, strip), h("div.field", {}, mirror, field), note), tick);
-  return { element, field, show, isUnsaved: () => dirty, keep: () => dirty && save(false) };
+  const body = h("div", {}, h("div.ink", {}, image.element), h("div.field", {}, mirror, field), note);
+  const element = h("li.line", {}, number, body, tick);
+  return { element, field, show, keep };
 }
 
-/** The text, with its doubtful symbols marked. */
+/** The caret or the selection stays, and one that reached the end still does. */
+function replaceText(field, text) {
+  const { selectionStart, selectionEnd, value } = field;
+  if (value === text) return;
+  const moved = (at) => (at === value.length ? text.length : at);
+  field.value = text;
+  field.setSelectionRange(moved(selectionStart), moved(selectionEnd));
+}
+
+/** The text, with its doubtful and its checked symbols marked. */
 function marked({ text, glyphs }) {
   let at = 0;
   const parts = glyphs.flatMap(({ label, state }) => {

@@ -40,7 +40,8 @@ export function levelling({ baseline }, { quarters }) {
 /** The rectangle around a levelled line, and its `length` and `breadth`. */
 export function frameOf(line, page) {
   const view = rectangle(turnedBox(outlineOf(line, page), levelling(line, page)));
-  const [length, breadth] = page.direction.startsWith("ttb") ? [view.height, view.width] : [view.width, view.height];
+  const sides = [view.width, view.height];
+  const [length, breadth] = page.direction.startsWith("ttb") ? sides.reverse() : sides;
   return { view, length, breadth };
 }
 
@@ -62,7 +63,8 @@ export function glyphAt({ glyphs }, layer, event) {
   const { x, y } = pointIn(layer, event);
   const distance = ({ box }) => {
     const [[across, down], { width, height }] = [middleOf(box), rectangle(box)];
-    return holds(box, [x, y]) ? -1 / (width * height) : Math.hypot(x - across, y - down) / Math.max(width, height);
+    if (holds(box, [x, y])) return -1 / (width * height); // the smallest first
+    return Math.hypot(x - across, y - down) / Math.max(width, height);
   };
   return glyphs.filter((glyph) => distance(glyph) < 1).sort((a, b) => distance(a) - distance(b))[0];
 }

@@ -1,6 +1,9 @@
 // The whole page, to zoom and pan, to pick lines and symbols from, and to draw boxes on.
 import { button, fill, h, pointIn, svg } from "../dom.js";
-import { CLICK_PIXELS, band, cornersOf, glyphAt, glyphBoxes, outlineOf, photo, rectangle, turnedBox } from "./shapes.js";
+import { keepFocus, reveal, signButton } from "./elements.js";
+import {
+  CLICK_PIXELS, band, cornersOf, glyphAt, glyphBoxes, outlineOf, photo, rectangle, turnedBox,
+} from "./shapes.js";
 
 const [STEP, CLOSEST] = [1.6, 40]; // times of magnification
 const WHEEL_PIXELS = 300; // that magnify by e
@@ -11,10 +14,13 @@ export function sheet({ online, onglyph }) {
   const turned = svg("g", {}, picture, outlines, glyphs, drawn);
   const prompt = h("div.prompt", { role: "status" });
   const pointers = new Map();
-  let [page, whole, view, origin, answer, followed] = Array(6).fill(null);
+  let [page, whole, view] = []; // and the rectangles of all of it, and of what is in view
+  let [origin, answer] = []; // the event that began a drag, and who waits for a box
+  let followed = null; // the id of the line that is kept in view
 
   function look(next) {
-    const within = (at, start, length, span) => Math.min(Math.max(at, start - span / 2), start + length - span / 2);
+    const within = (at, start, length, span) =>
+      Math.min(Math.max(at, start - span / 2), start + length - span / 2);
     view = {
       x: within(next.x, whole.x, whole.width, next.width),
       y: within(next.y, whole.y, whole.height, next.height),
@@ -65,7 +71,7 @@ export function sheet({ online, onglyph }) {
       pointers.set(event.pointerId, event);
       canvas.setPointerCapture(event.pointerId);
     },
-    onmousedown: (event) => event.preventDefault(), // which would take the focus from the text
+    onmousedown: keepFocus,
     ontouchmove: (event) => event.preventDefault(), // or Chrome swallows the tap after a quick drag
     onpointermove,
     onpointerup,
@@ -93,13 +99,16 @@ export function sheet({ online, onglyph }) {
     finish();
     fill(prompt, h("span.grow", {}, advice), button("Cancel", () => finish()));
     canvas.classList.add("drawing");
-    element.scrollIntoView({ block: "nearest" });
+    reveal(element);
     return new Promise((resolve) => (answer = resolve));
   }
 
   /** `current` is the id of a line, and `chosen` the box of a symbol on it. */
   function show(next, current, chosen) {
-    if (!next.width) return fill(picture), fill(outlines), fill(glyphs), (page = view = null);
+    if (!next.width) {
+      page = view = null; // it has not been opened yet
+      return [picture, outlines, glyphs].forEach((layer) => fill(layer));
+    }
     if (next.id !== page?.id || next.quarters !== page.quarters) {
       finish();
       fill(picture, photo(next));
@@ -122,11 +131,11 @@ export function sheet({ online, onglyph }) {
   function centre(line) {
     const [left, top, right, bottom] = turnedBox(outlineOf(line, page), -90 * page.quarters);
     const [x, y] = [(left + right - view.width) / 2, (top + bottom - view.height) / 2];
-    if (Math.abs(x - view.x) > view.width / 3 || Math.abs(y - view.y) > view.height / 3) look({ ...view, x, y });
+    const isFar = Math.abs(x - view.x) > view.width / 3 || Math.abs(y - view.y) > view.height / 3;
+    if (isFar) look({ ...view, x, y });
   }
 
-  const zoomer = (text, name, act) =>
-    Object.assign(button(text, () => view && act(), "repeats"), { ariaLabel: name, title: name });
+  const zoomer = (sign, name, act) => signButton(sign, name, () => view && act());
   const element = h("div.viewer", {}, canvas, prompt, h("div.zoom", {},
     zoomer("+", "Zoom in", () => zoom(STEP)),
     zoomer("−", "Zoom out", () => zoom(1 / STEP)),

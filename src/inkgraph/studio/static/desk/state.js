@@ -54,14 +54,6 @@ export async function edit(text, path, body, options) {
 /** The same, for something on the open page. */
 export const editPage = (text, path, ...rest) => edit(text, `pages/${desk.page.id}/${path}`, ...rest);
 
-/** A field that nothing has been typed in has no use for Ctrl+Z, which then undoes the last change. */
-export function passUndo(event) {
-  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-  event.preventDefault();
-  event.stopPropagation();
-  if (!event.repeat) document.getElementById(event.shiftKey ? "redo" : "undo").click();
-}
-
 export const nameSymbols = (symbols, label) =>
   edit(symbols.length > 1 ? `Named ${symbols.length} symbols “${label}”` : `Taught “${label}”`,
     "label", { symbols, label });

@@ -1,22 +1,24 @@
 // The open page beside its lines.
 import { api } from "../api.js";
-import { button, count, fill, h, hint } from "../dom.js";
-import { model } from "../model.js";
+import { fill, h } from "../dom.js";
 import { showNotice } from "../notices.js";
+import { arrange, reveal, signButton, tool } from "./elements.js";
+import { advice, keys } from "./helps.js";
 import { inspector } from "./inspector.js";
 import { lineRow } from "./line.js";
 import { frameOf } from "./shapes.js";
 import { sheet } from "./sheet.js";
 import { desk, edit, editPage } from "./state.js";
 
-const HARD_TO_TYPE = /[^ -~]/;
-const MOST_KEYS = 40;
+const placeOf = (id) => desk.page.lines.findIndex((line) => line.id === id);
+const isDone = ({ lines }) => lines.length > 0 && lines.every(({ done }) => done);
 
 /** `nameGroups` shows the look-alikes. */
 export function transcribePane(nameGroups) {
-  const [list, advice, keys] = [h("ol.lines"), h("div.advice"), h("div.keys")];
-  let [rows, pageId, current, chosen] = [new Map(), null, null, null];
-  let [advised, offered] = [];
+  const [list, lineName] = [h("ol.lines"), h("strong")];
+  const helps = [keys(), advice(nameGroups)];
+  let rows = new Map();
+  let [pageId, current, chosen] = []; // the last two are a line's id and a symbol's box
 
   const onglyph = (line, glyph) => symbol.choose({ ...glyph, line }, false);
   const photo = sheet({ online: goTo, onglyph });
@@ -24,13 +26,13 @@ export function transcribePane(nameGroups) {
     askBox: photo.askBox,
     onchoose(line, box) {
       [current, chosen] = [line ?? current, box];
-      mark();
-      if (box) rows.get(line)?.element.scrollIntoView({ block: "nearest", inline: "nearest" });
+      showLines();
+      if (box) reveal(rows.get(line)?.element);
     },
   });
   const told = {
     onglyph,
-    ondraw: (_, box) => symbol.draw(box),
+    ondraw: symbol.draw,
     onstep: (id, by) => goTo(desk.page.lines[placeOf(id) + by]?.id),
     onfocus(id) {
       current = id;
@@ -38,16 +40,16 @@ export function transcribePane(nameGroups) {
     },
   };
 
-  const placeOf = (id) => desk.page.lines.findIndex((line) => line.id === id);
-
   function goTo(id) {
     rows.get(id)?.field.focus({ preventScroll: true });
-    rows.get(id)?.element.scrollIntoView({ block: "nearest", inline: "nearest" });
+    reveal(rows.get(id)?.element);
   }
 
-  function mark() {
+  function showLines() {
     const { page } = desk;
-    page.lines.forEach((line, at) => rows.get(line.id)?.show(line, at, page, line.id === current, chosen));
+    for (const [at, line] of page.lines.entries()) {
+      rows.get(line.id)?.show(line, at + 1, page, line.id === current, chosen);
+    }
     photo.show(page, current, chosen);
     lineTools.disabled = placeOf(current) < 0;
     fill(lineName, lineTools.disabled ? "Line" : `Line ${placeOf(current) + 1}`);
@@ -55,104 +57,72 @@ export function transcribePane(nameGroups) {
 
   function refresh() {
     const { page } = desk;
-    const fresh = page.id !== pageId;
-    for (const [id, row] of rows) if (fresh || placeOf(id) < 0) row.keep();
-    if (fresh) [rows, pageId, current] = [new Map(), page.id, null];
-    const first = !rows.size;
+    for (const [id, row] of rows) if (page.id !== pageId || placeOf(id) < 0) row.keep();
+    if (page.id !== pageId) [rows, pageId, current] = [new Map(), page.id, null];
+    const starting = !rows.size && !document.activeElement.matches("input, select");
     rows = new Map(page.lines.map(({ id }) => [id, rows.get(id) ?? lineRow(page.id, id, told)]));
     arrange(list, [...rows.values()].map((row) => row.element));
-    list.dataset.direction = page.direction;
     const breadths = page.lines.map((line) => frameOf(line, page).breadth).sort((a, b) => a - b);
     list.style.setProperty("--breadth", breadths[breadths.length >> 1] || 1);
-    fresh || placeOf(current) < 0 || !page.laid_out ? symbol.choose(null) : symbol.refresh();
-    mark();
-    advise(page);
-    offerKeys();
+    list.dataset.direction = page.direction;
+    placeOf(current) < 0 || !page.laid_out ? symbol.choose(null) : symbol.refresh();
+    showLines();
+    for (const help of helps) help.show(page);
     fill(finish, isDone(page) ? "Reopen" : "All done");
-    if (first && !document.activeElement.matches("input, select") && matchMedia("(pointer: fine)").matches) {
-      goTo(page.lines.find((line) => !line.done)?.id);
-    }
-  }
-
-  function advise({ lines, laid_out }) {
-    const imported = lines.filter(({ by }) => by === "file").length;
-    const kind = !laid_out ? "finding" : !lines.length ? "none" : imported || (!model.classes.length && "first");
-    if (kind === advised) return;
-    advised = kind;
-    const use = (text, how) => () => editPage(text, "imported", { use: how });
-    fill(advice, {
-      finding: hint("Finding the lines…"),
-      none: hint("No writing was found. Turn the page if it lies on its side, or add a line by hand."),
-      first: [h("p", {}, h("strong", {}, "Type the first line, and press Enter. "), "Each line that you type teaches the hand, and the rest are read for you."),
-        hint("For separate signs, as in a cipher, it is quicker to ", button("name each shape once", nameGroups, "link"), ".")],
-    }[kind] ?? (kind && [
-      h("p", {}, `The text of ${count(imported, "line")} came with the file. Is it right?`),
-      h("div.row", {}, button("Yes, learn from it", use("Taught the file’s text", "teach"), "primary"),
-        lines.some(({ by, done }) => by === "file" && !done) && button("No, read them again", use("Set aside the file’s text", "reread")))]));
-  }
-
-  /** Buttons for the letters that have been taught and are on no ordinary keyboard. */
-  function offerKeys() {
-    const labels = model.classes.filter(({ label }) => HARD_TO_TYPE.test(label) && label.length < 4)
-      .sort((a, b) => b.examples.length - a.examples.length).slice(0, MOST_KEYS).map(({ label }) => label).sort();
-    if (`${labels}` === offered) return;
-    offered = `${labels}`;
-    fill(keys, labels.map((label) => button(label, () => document.execCommand("insertText", false, label), "repeats")));
+    // On a phone the keyboard would hide the page.
+    if (starting && matchMedia("(pointer: fine)").matches) goTo(page.lines.find(({ done }) => !done)?.id);
   }
 
   async function goToUseful(kind) {
-    const { line, box } = await api(`desk/pages/${desk.page.id}/useful?kind=${kind}`);
+    const { line, box } = await api(`desk/pages/${pageId}/useful?kind=${kind}`);
     if (line) goTo(line);
     else if (box) symbol.open(box);
     else showNotice("There is nothing left to ask about on this page");
   }
 
-  const drawing = (advice, act) => async () => {
-    const box = await photo.askBox(advice);
+  const drawing = (what, act) => async () => {
+    const box = await photo.askBox(`Drag around the ${what}.`);
     if (box) await act(box);
   };
-  const move = (by) => () => editPage("Moved a line", "move-line", { line: current, place: placeOf(current) + by });
-  const mover = (text, name, by) => Object.assign(button(text, move(by), "quiet.repeats"), { ariaLabel: name, title: name });
-  const isDone = ({ lines }) => lines.length > 0 && lines.every(({ done }) => done);
-  const finish = button("", () => editPage(isDone(desk.page) ? "Reopened the page" : "Marked the page done", "done", { done: !isDone(desk.page) }), "quiet");
-  const lineName = h("strong");
+  const editLine = (text, path, body) => editPage(text, path, { line: current, ...body });
+  const move = (by) => () => editLine("Moved a line", "move-line", { place: placeOf(current) + by });
   const lineTools = h("fieldset.row", {}, lineName,
-    mover("↑", "Move the line earlier", -1),
-    mover("↓", "Move the line later", 1),
-    button("Redraw", drawing("Drag around the whole line.", (box) => editPage("Redrew a line", "draw-line", { box, line: current })), "quiet"),
-    button("Read again", () => editPage("Handed a line back", "type", { line: current, text: "" }), "quiet"),
-    button("Remove", () => editPage("Removed a line", "remove-line", { line: current }), "quiet"));
+    signButton("↑", "Move the line earlier", move(-1), "quiet.repeats"),
+    signButton("↓", "Move the line later", move(1), "quiet.repeats"),
+    tool("Redraw", drawing("whole line", (box) => editLine("Redrew a line", "draw-line", { box }))),
+    tool("Read again", () => editLine("Handed a line back", "type", { text: "" })),
+    tool("Remove", () => editLine("Removed a line", "remove-line")));
   const asking = h("div.row.asking", {}, h("span.hint", {}, "Go to"),
-    button("Useful line", () => goToUseful("line"), "quiet"),
-    button("Useful symbol", () => goToUseful("symbol"), "quiet"),
-    button("Doubts", () => symbol.tour() || showNotice("Every symbol is checked"), "quiet"));
+    tool("Useful line", () => goToUseful("line")),
+    tool("Useful symbol", () => goToUseful("symbol")),
+    tool("Doubts", () => symbol.tour() || showNotice("Every symbol is checked")));
+  const finish = tool("", () => {
+    const done = !isDone(desk.page);
+    return editPage(done ? "Marked the page done" : "Reopened the page", "done", { done });
+  });
   const pageTools = h("div.row.page-tools", {},
-    button("Add a line", drawing("Drag around the line.", (box) => editPage("Added a line", "draw-line", { box })), "quiet"),
-    button("Add a symbol", drawing("Drag around the symbol.", symbol.draw), "quiet"),
-    button("Turn", () => editPage("Turned the page", "turn", {}), "quiet"),
+    tool("Add a line", drawing("line", (box) => editPage("Added a line", "draw-line", { box }))),
+    tool("Add a symbol", drawing("symbol", symbol.draw)),
+    tool("Turn", () => editPage("Turned the page", "turn", {})),
     finish,
-    button("Put away", () => edit(`Put away ${desk.page.name}`, "put-away", { pages: [pageId] }), "quiet"));
-
-  keys.onmousedown = (event) => event.preventDefault(); // the text keeps the focus
-  addEventListener("beforeunload", (event) => [...rows.values()].some((row) => row.isUnsaved()) && event.preventDefault());
+    tool("Put away", () => edit(`Put away ${desk.page.name}`, "put-away", { pages: [pageId] })));
   const element = h("div.transcribe", {},
     h("div.beside", {}, pageTools, photo.element, symbol.element),
-    h("div.card.script", {}, h("div.bar", {}, h("div.row", {}, lineTools, asking), keys), advice, list));
+    h("div.card.script", {},
+      h("div.bar", {}, h("div.row", {}, lineTools, asking), helps[0].element), helps[1].element, list));
 
-  /** The line from which the page is best read first. */
-  function firstInView() {
-    const seen = [...rows].filter(([, { element }]) => {
-      const { top, bottom, left, right } = element.getBoundingClientRect();
+  addEventListener("beforeunload", (event) => {
+    if (list.querySelector("[data-dirty]")) event.preventDefault();
+  });
+
+  /** The page is read from the first line in view. */
+  function wish() {
+    const seen = [...rows].find(([, row]) => {
+      const { top, bottom, left, right } = row.element.getBoundingClientRect();
       return bottom > 0 && top < innerHeight && right > 0 && left < innerWidth;
     });
-    return seen[0]?.[0] ?? current ?? "";
+    return { line: seen?.[0] ?? current ?? "" };
   }
 
-  return { element, refresh, wish: () => ({ line: firstInView() }), showSymbol: symbol.open, tour: symbol.tour };
-}
-
-/** Give `parent` these children, and move none that is in its place, which would lose its focus. */
-export function arrange(parent, children) {
-  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
-  children.forEach((child, at) => parent.children[at] !== child && parent.insertBefore(child, parent.children[at]));
+  return { element, refresh, wish, showSymbol: symbol.open, tour: symbol.tour };
 }

@@ -35,7 +35,8 @@ export async function addFiles(entries) {
     }
   }
   await (added.size ? openPage([...added][0]) : sync());
-  if (problems.length) showProblem(`Left out ${count(problems.length, "file")}. ${problems.slice(0, NAMED).join("; ")}`);
+  const reasons = problems.slice(0, NAMED).join("; ");
+  if (problems.length) showProblem(`Left out ${count(problems.length, "file")}. ${reasons}`);
   else if (added.size) showNotice(`Added ${count(added.size, "page")}`);
 }
 

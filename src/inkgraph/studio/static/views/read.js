@@ -1,4 +1,5 @@
 // Read: the document's pages, and the three ways to work on them.
+import { reveal, whenChanged } from "../desk/elements.js";
 import { groupsPane } from "../desk/groups.js";
 import { desk, edit, onDesk, openPage, sync } from "../desk/state.js";
 import { symbolsPane } from "../desk/symbols.js";
@@ -21,16 +22,16 @@ export function readView() {
   const lines = transcribePane(() => turnTo("Look-alikes"));
   const panes = {
     Lines: lines,
-    Symbols: symbolsPane(async (page, box) => {
+    Symbols: symbolsPane(async ({ page, box }) => {
       await Promise.all([turnTo("Lines"), openPage(page)]);
       lines.showSymbol(box);
     }),
     "Look-alikes": groupsPane(() => turnTo("Lines").then(lines.tour)),
   };
-  const [pages, body, problems] = [h("div.pages", { role: "group", "aria-label": "Pages" }), h("div"), h("div.problems", { role: "alert" })];
-  const doing = h("span.doing.hint.grow");
+  const pages = h("div.pages", { role: "group", "aria-label": "Pages" });
+  const [body, doing] = [h("div"), h("span.doing.hint.grow")];
+  const problems = h("div.problems", { role: "alert" });
   let name = Object.keys(panes).find((each) => each === sessionStorage.getItem("desk-pane")) ?? "Lines";
-  let [listed, opened] = [];
 
   function turnTo(next) {
     sessionStorage.setItem("desk-pane", (name = next));
@@ -40,27 +41,20 @@ export function readView() {
 
   function show() {
     [welcome.hidden, work.hidden] = [Boolean(desk.page), !desk.page];
-    if (problems.textContent !== desk.problems.join("")) fill(problems, desk.problems.map((text) => h("p", {}, text)));
+    listProblems(desk.problems);
     if (!desk.page) return;
     for (const tab of tabs) tab.ariaPressed = String(tab.textContent === name);
     if (body.firstChild !== panes[name].element) fill(body, panes[name].element);
     direction.value = desk.page.direction;
     fill(doing, DOING[desk.doing]);
-    listPages();
+    listPages(desk.pages.map(({ revision, ...listed }) => listed), desk.page.id);
+    revealPage(desk.page.id);
     panes[name].refresh();
   }
 
-  function listPages() {
-    const now = JSON.stringify([desk.page.id, desk.pages.map(({ id, lines, done }) => [id, lines, done])]);
-    if (now === listed) return;
-    listed = now;
-    fill(pages, desk.pages.map(({ id, name, lines, done }) => Object.assign(
-      button([h("strong", {}, name), h("span.row", {}, meter(done / (lines || 1)), lines ? `${done} of ${lines} lines` : "…")],
-        () => openPage(id), lines && done === lines ? "finished" : ""),
-      { title: name, ariaCurrent: id === desk.page.id ? "page" : null })));
-    if (opened !== desk.page.id) pages.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
-    opened = desk.page.id;
-  }
+  const listProblems = whenChanged((texts) => fill(problems, texts.map((text) => h("p", {}, text))));
+  const listPages = whenChanged((all, open) => fill(pages, all.map((page) => pageButton(page, open))));
+  const revealPage = whenChanged(() => reveal(pages.querySelector("[aria-current]")));
 
   const chooseFiles = async () => addFiles(await choose({ multiple: true }));
   const camera = () => button("Camera", async () => addFiles(await takePhoto()));
@@ -71,11 +65,15 @@ export function readView() {
   }, Object.entries(DIRECTIONS).map(([value, text]) => h("option", { value }, text)));
 
   const welcome = h("div", { hidden: true },
-    heading("Read a document", "Type a few lines, and the rest are read for you. Everything is saved beside the model."),
-    blank("Drop pages here", "Photos or scans, a PDF or a TIFF. PAGE and ALTO files go with their images.",
-      button("Choose files…", chooseFiles, "primary"), camera(), button("Use a sample page", addSample)));
+    heading("Read a document",
+      "Type a few lines, and the rest are read for you. Everything is saved beside the model."),
+    blank("Drop pages here",
+      "Photos or scans, a PDF or a TIFF. PAGE and ALTO files go with their images.",
+      button("Choose files…", chooseFiles, "primary"), camera(),
+      button("Use a sample page", addSample)));
   const work = h("div.stack", { hidden: true },
-    h("div.row.shelf", {}, pages, h("div.row", {}, button("Add pages…", chooseFiles), camera(), button("Export…", offerExport, "primary"))),
+    h("div.row.shelf", {}, pages, h("div.row", {},
+      button("Add pages…", chooseFiles), camera(), button("Export…", offerExport, "primary"))),
     h("div.row.ways", {}, h("div.tabs", {}, tabs), doing, direction),
     body);
   const element = h("section.desk", {}, problems, welcome, work);
@@ -83,4 +81,11 @@ export function readView() {
   desk.wish = () => element.isConnected && panes[name].wish();
   onDesk(show);
   return { element, refresh: sync, receive: async (transfer) => addFiles(await entriesOf(transfer)) };
+}
+
+function pageButton({ id, name, lines, done }, open) {
+  const progress = h("span.row", {}, meter(done / (lines || 1)), lines ? `${done} of ${lines} lines` : "…");
+  const kind = lines && done === lines ? "finished" : "";
+  const element = button([h("strong", {}, name), progress], () => openPage(id), kind);
+  return Object.assign(element, { title: name, ariaCurrent: id === open ? "page" : null });
 }

@@ -16,6 +16,7 @@ from symbols import draw, drawings
 from inkgraph import ConceptClassifier
 from inkgraph.errors import ImageError
 from inkgraph.graph.geometry import RADIUS, SHARE
+from inkgraph.match.fused import REGION
 
 TASKS = {"dev-mnist-5": 3, "dev-omniglot": 15, "kanji": 1}  # episodes of each
 QUERIES = 150  # in an episode
@@ -69,17 +70,49 @@ def erasure_trial(model, image, rng):
     return stated, saving(erased), saving(random), occlusion
 
 
+def pen_width(image):
+    return max(
+        1, round(2 * np.percentile(ndimage.distance_transform_edt(image >= 128)[image >= 128], 75))
+    )
+
+
+def repainted(why, image, gone, added):
+    """The image without the pieces `gone` of its graph, and with the segments `added`."""
+    canvas = Image.fromarray(np.where(np.isin(nearest_pieces(why, image), gone), 0, image))
+    for segment in why.in_pixels(added):
+        ImageDraw.Draw(canvas).line(segment.ravel().tolist(), 255, pen_width(image))
+    return np.asarray(canvas)
+
+
+def edges_trial(model, image, rng):
+    """How far the edges' lead falls if the blamed region, or a random one, is the runner-up's."""
+    why = model.explain(image)
+    edits = why.runner_up.edits
+    blamed = next((edit for edit in edits if edit.kind == "edges"), None)
+    if blamed is None:
+        return None
+    ink = np.concatenate([edit.ink for edit in edits if edit.source in ("concept", "both")])
+    middles = why.graph.segments().mean(axis=1), ink.mean(axis=1)
+    spot = rng.choice(np.concatenate(middles))
+    ours, theirs = (np.linalg.norm(side - spot, axis=1) < REGION for side in middles)
+
+    def fall(gone, added):
+        after = model.explain(repainted(why, image, gone, added), against=why.runner_up.label)
+        if after.label == why.label:
+            return why.edges[:, 2].sum() - after.edges[:, 2].sum()
+        return why.edges[:, 2].sum() if after.label == why.runner_up.label else 0
+
+    return fall(pieces_of(why, blamed), blamed.ink), fall(np.flatnonzero(ours), ink[theirs])
+
+
 def with_added_stroke(why, image, rng):
     """The image with a new stroke, one radius long and clear of its ink, and that stroke."""
     radius, room = why.graph.frame[RADIUS], ndimage.distance_transform_edt(image < 128)
-    pen = max(
-        1, round(2 * np.percentile(ndimage.distance_transform_edt(image >= 128)[image >= 128], 75))
-    )
     for _ in range(200):
         middle, angle = why.in_pixels(rng.uniform(-1.3, 1.3, 2)), rng.uniform(0, np.pi)
         line = middle + np.outer([-0.5, 0.5], [np.cos(angle), np.sin(angle)]) * radius
         stroke = Image.new("L", image.shape[::-1])
-        ImageDraw.Draw(stroke).line(line.ravel().tolist(), 255, pen)
+        ImageDraw.Draw(stroke).line(line.ravel().tolist(), 255, pen_width(image))
         mask = np.asarray(stroke) > 0
         if mask.any() and room[mask].mean() > 0.35 * radius and room[mask].min() > 1:
             return np.maximum(image, stroke), mask
@@ -157,7 +190,8 @@ def main():
     parser.add_argument("data", type=Path)
     known = tasks(parser.parse_args().data)
     print("| Task | Erasing extra ink lowers the cost | Random ink does | Stated cost, r |", end="")
-    print(" Occlusion map, r | Added stroke found | Removed stroke found |\n" + "|---" * 7 + "|")
+    print(" Occlusion map, r | Added stroke found | Removed stroke found |", end="")
+    print(" Mending blamed edges helps | Median gain, blamed and random |\n" + "|---" * 9 + "|")
     for name, count in TASKS.items():
         episodes = [
             (ConceptClassifier().fit(episode.examples, episode.labels), episode.queries[:QUERIES])
@@ -169,9 +203,12 @@ def main():
         for change in (with_added_stroke, with_removed_stroke):
             found = trials(episodes, pointing_trial, change)
             cells.append(f"{found.mean():.1%} of {len(found)}")
+        blamed, random = trials(episodes, edges_trial).T
+        cells.append(f"{np.mean(blamed > 0):.1%} of {len(blamed)}")
+        cells.append(f"{np.median(blamed):.2f} and {np.median(random):.2f}")
         print("|", " | ".join([name, *cells]), "|", flush=True)
     added, removed = drawn_trials(DRAWN, np.random.default_rng(0))
-    print(f"| drawn strokes | | | | | {added:.1%} of {DRAWN} | {removed:.1%} of {DRAWN} |")
+    print(f"| drawn strokes | | | | | {added:.1%} of {DRAWN} | {removed:.1%} of {DRAWN} | | |")
 
 
 if __name__ == "__main__":

@@ -84,3 +84,17 @@ def test_the_edges_point_at_the_stroke_that_tells_two_classes_apart():
     assert why.runner_up.edits[0].note == "unlike edges at the bottom right"
     assert not any(edit.kind == "edges" for edit in why.edits)
     assert "What the edges favour" in why.to_html()
+
+
+@pytest.mark.parametrize(
+    "stroke", [[(78, 22), (98, 4)], [(8, 50), (92, 50)], [(35, 35), (35, 65)], [(4, 96), (96, 96)]]
+)
+def test_a_stroke_that_the_concept_lacks_is_one_edit_that_costs_what_erasing_it_saves(stroke):
+    model = ConceptClassifier().fit(*drawn.examples({"ring": drawn.RING}))
+    why = model.explain(drawn.draw([*drawn.RING, stroke], 5))
+    worst = why.edits[0]
+    assert (worst.kind, worst.source) == ("extra", "both")
+    assert np.allclose(costliest_ink(why, "extra", "query_ink"), np.mean(stroke, axis=0), atol=8)
+    without = model.explain(drawn.draw(drawn.RING, 5))
+    before, after = (sum(e.cost for e in w.edits if e.kind != "count") for w in (why, without))
+    assert worst.cost == pytest.approx(before - after, rel=0.2)

@@ -21,7 +21,11 @@ PANEL = 260
 
 def case_picture(case: Case, query: Graph, source: str = "concept") -> str:
     """The query over one aligned source. Each edit is a group with `data-edit`, its index."""
-    edits = [(i, e) for i, e in enumerate(case.edits) if e.source == source and e.kind in COLOURS]
+    edits = [
+        (i, e)
+        for i, e in enumerate(case.edits)
+        if e.source in (source, "both") and e.kind in COLOURS
+    ]
     doubts = [
         _layer(i, edit, svg.strokes(edit.query_ink, AGAINST, 0.36, opacity=0.22))
         for i, edit in enumerate(case.edits)

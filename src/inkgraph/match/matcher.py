@@ -1,5 +1,6 @@
 """What every matcher takes and gives: templates in, a ranking and edit paths out."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Protocol
@@ -11,13 +12,6 @@ from inkgraph.graph.graph import Graph, Graphs
 
 Choice = bool | Literal["auto"]
 Freedom = bool | Literal["auto", "shared"]
-
-MIDDLE = np.array([0.4, 0.45])  # how far the middle of a graph reaches, across and down
-PLACES = (
-    *("at the top left", "at the top", "at the top right"),
-    *("at the left", "in the middle", "at the right"),
-    *("at the bottom left", "at the bottom", "at the bottom right"),
-)
 
 
 class Manner(NamedTuple):
@@ -43,8 +37,8 @@ class Edit:
     Attributes
     ----------
     source
-        "concept" or "example": which of the two the query was compared with. Or the other
-        witness that raised the cost: "edges" or "pen".
+        "concept", "example" or "both": what the query was compared with. Or the other witness
+        that raised the cost: "edges" or "pen".
     kind
         "match" (ink that both have), "missing" (only the source has it), "extra" (only the query
         has it), "bend" (the warp or the turn), "count" (a fact about the whole symbol), "edges"
@@ -55,6 +49,7 @@ class Edit:
         What it is, in a few plain words.
     parts, query_parts
         The Lines and Points that it concerns, such as "L0" and "P2", in the source and the query.
+        For "both", the source here is the concept.
     ink, query_ink : (k, 2, 2)
         Their ink as segments, both in the query graph's coordinates, the source's as aligned.
     """
@@ -173,20 +168,23 @@ def part_name(owner: int) -> str:
 
 def place_name(ink: np.ndarray) -> str:
     """Where some segments lie in the symbol, in words."""
-    return PLACES[place_numbers(ink.mean(axis=(0, 1))[None])[0]]
+    return place_of(*ink.mean(axis=(0, 1)).tolist())
 
 
-def place_numbers(points: np.ndarray) -> np.ndarray:
-    """Which of the `PLACES` each (x, y) lies in."""
-    return (1 + (points > MIDDLE) - (points < -MIDDLE)) @ (1, 3)
+def place_of(x: float, y: float) -> str:
+    row = "top" if y < -0.45 else "bottom" if y > 0.45 else ""
+    column = "left" if x < -0.4 else "right" if x > 0.4 else ""
+    return f"at the {row} {column}".replace("  ", " ").strip() if row or column else "in the middle"
 
 
 def regions_of(spots: np.ndarray) -> dict[str, np.ndarray]:
     """Which of some (x, y, amount) spots lie in each named place, from the largest sum down."""
-    places = place_numbers(spots[:, :2])
-    order = np.argsort(-np.bincount(places, spots[:, 2]), kind="stable").tolist()
-    present = set(places.tolist())
-    return {PLACES[place]: places == place for place in order if place in present}
+    places, sums = [], defaultdict[str, float](float)
+    for x, y, amount in spots.tolist():
+        places.append(place_of(x, y))
+        sums[places[-1]] -= amount
+    names = np.array(places)
+    return {place: names == place for place in sorted(sums, key=sums.__getitem__)}
 
 
 def turn_name(degrees: float, mirrored: bool) -> str:

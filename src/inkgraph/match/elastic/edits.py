@@ -1,6 +1,10 @@
 """An elastic match, told as edits whose costs add up to it."""
 
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, compress, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -8,168 +12,189 @@ import numpy as np
 from inkgraph.graph.geometry import SHARE, X, Y
 from inkgraph.graph.graph import Graph
 from inkgraph.match.elastic import traits
-from inkgraph.match.elastic.align import Warp, alignment
-from inkgraph.match.elastic.shapes import Shapes
-from inkgraph.match.matcher import Edit, part_name, place_name, turn_name
+from inkgraph.match.elastic.align import Side, Warp, alignment
+from inkgraph.match.elastic.departure import Departure, Variants
+from inkgraph.match.matcher import Edit, part_name, place_of, turn_name
 
 # Ink has no counterpart if it pays much for each unit of itself, and little leans on it.
 COSTLY, LEANED_ON = 0.06, 0.35
 MISSING, EXTRA = 0.11, 0.185  # on average; erasing cheaper ink than this often raises the cost
 TOUCHING = 0.32  # pieces this near belong to one edit
-RIDGE = 0.05  # keeps missing ink near its plain place when little else is matched
 STRETCH = 5  # a long matched Line is told this many pieces at a time
 
 _ADJECTIVES = {"match": "a matched", "missing": "a missing", "extra": "an extra"}
-_NONE = np.empty(0, int)
+_COUNTED = {
+    "components": "separate part",
+    "loops": "loop",
+    "ends": "loose end",
+    "corners": "corner",
+}
+_COMPARED = {"length": "length of line", "size": "size", "proportions": "width for its height"}
+
+_Key = tuple[str, int]  # an edit's kind, and a number that tells it from the others of its kind
 
 
-class Comparison(NamedTuple):
-    """The query against one concept or example, with both directions of warp averaged."""
+class _Paid(NamedTuple):
+    """What became of each piece of one graph, with both directions of warp averaged."""
 
-    source: str
-    weight: float
     graph: Graph
-    ink: np.ndarray  # the source's segments, aligned
-    costs: np.ndarray  # of each of the source's pieces
-    query_costs: np.ndarray
-    partners: np.ndarray
-    query_partners: np.ndarray
-    anchors: np.ndarray  # the query's partners when it is the one that is warped
-    pose: np.ndarray  # (2, 2): from the source to the query, before any warp
-    bend: float
+    left_out: np.ndarray
+    costs: np.ndarray
+    partners: np.ndarray  # among the other graph's pieces
 
 
-def compare(
-    source: str, weight: float, graph: Graph, shapes: Shapes, i: int, query: Shapes, warp: Warp
-) -> Comparison:
-    """Align `graph`, which is `shapes[i]`, with the one shape in `query`."""
-    there, back = alignment(shapes, i, query, 0, warp), alignment(query, 0, shapes, i, warp)
-    return Comparison(
-        source,
-        weight,
-        graph,
-        query.in_graph(0, _aligned_ink(graph, shapes.frames[i], there.moved.positions)),
-        (there.moved.costs + back.fixed.costs) / 2,
-        (there.fixed.costs + back.moved.costs) / 2,
-        there.moved.partners,
-        there.fixed.partners,
-        back.moved.partners,
-        shapes.frames[i, :2] @ np.linalg.inv(query.frames[0, :2]),
-        float(there.bend + back.bend) / 2,
-    )
+def ink_edits(
+    weights: dict[str, float], query: Variants, worst: Sequence[Departure], warp: Warp
+) -> list[Edit]:
+    """The edits against each source. A stretch that is the worst against both is one edit."""
+    paths = [
+        _source_edits(*source, query, departure, warp)
+        for source, departure in zip(weights.items(), worst, strict=True)
+    ]
+    if len(worst) > 1 and worst[1].saving:
+        by_concept, by_example = (path.pop(0) for path in paths)
+        paths.append([replace(by_concept, source="both", cost=by_concept.cost + by_example.cost)])
+    return list(chain.from_iterable(paths))
 
 
-def ink_edits(query: Graph, comparisons: Sequence[Comparison]) -> list[Edit]:
-    """The edits for every piece. Ink is extra only if no source has a use for it."""
-    costs = np.min([c.query_costs for c in comparisons], axis=0)
-    leaning = np.max([_leaning(c.graph, c.partners, query) for c in comparisons], axis=0)
-    extra = _unmatched(query, costs, leaning, EXTRA)
-    return [edit for comparison in comparisons for edit in _edits(query, comparison, extra)]
+def _source_edits(
+    name: str, weight: float, query: Variants, worst: Departure, warp: Warp
+) -> list[Edit]:
+    """The edits for every piece. Any worst stretch is first, and pays all that its loss saves."""
+    q, source, s, saving = worst
+    there = alignment(source.shapes, s, query.shapes, q, warp)
+    back = alignment(query.shapes, q, source.shapes, s, warp)
+    ours = _paid(source, s, there.moved, back.fixed, query.left_out[q], saving)
+    theirs = _paid(query, q, there.fixed, back.moved, source.left_out[s], saving)
+    stretches = _stretches(source.graph.owners)
+    keys = _keys(stretches, ours, theirs, "missing", MISSING)
+    query_keys = _keys(stretches[theirs.partners], theirs, ours, "extra", EXTRA)
 
-
-def _edits(query: Graph, c: Comparison, extra: list[np.ndarray]) -> list[Edit]:
-    query_ink = query.segments()
-
-    def edit(kind: str, pieces: np.ndarray, query_pieces: np.ndarray) -> Edit:
-        owners, query_owners = c.graph.owners[pieces], query.owners[query_pieces]
-        thing = "dot" if np.concatenate([owners, query_owners]).max() < 0 else "stroke"
-        place = place_name(np.concatenate([ink[pieces], query_ink[query_pieces]]))
-        return Edit(
-            c.source,
-            kind,
-            c.weight * float(c.costs[pieces].sum() + c.query_costs[query_pieces].sum()),
-            f"{_ADJECTIVES[kind]} {thing} {place}",
-            tuple(map(part_name, dict.fromkeys(owners.tolist()))),
-            tuple(map(part_name, dict.fromkeys(query_owners.tolist()))),
-            ink[pieces],
-            query_ink[query_pieces],
-        )
-
-    missing = _unmatched(c.graph, c.costs, _leaning(query, c.query_partners, c.graph), MISSING)
-    absent, surplus = np.concatenate([_NONE, *missing]), np.concatenate([_NONE, *extra])
-    ink = c.ink.copy()
-    ink[absent] = _unwarped_ink(query, c, surplus)[absent]
-    stretches = _stretches(c.graph.owners)
-    query_stretches = stretches[c.query_partners]
-    stretches[absent] = query_stretches[surplus] = -1
-    matches = (
-        (np.flatnonzero(stretches == number), np.flatnonzero(query_stretches == number))
-        for number in sorted({*stretches.tolist(), *query_stretches.tolist()} - {-1})
-    )
+    # The warp squeezes missing ink towards what is there, so that is shown where it lies unwarped.
+    frame, warped = source.shapes.frames[s], np.array([kind == "match" for kind, _ in keys])
+    ink = (source.graph.segments() - frame[2]) @ frame[:2]
+    ink[warped] += (there.moved.positions[warped[~ours.left_out]] - ink[warped].mean(axis=1))[
+        :, None
+    ]
+    joined = np.flatnonzero((np.diff(source.graph.owners) == 0) & (warped[1:] == warped[:-1]))
+    ink[joined, 1] = ink[joined + 1, 0] = (ink[joined, 1] + ink[joined + 1, 0]) / 2
+    inks = query.shapes.in_graph(q, ink), query.graph.segments()
+    edits = list(_edits(name, weight, (ours, theirs), (keys, query_keys), inks))
     return [
-        *(edit("match", *pair) for pair in matches),
-        *(edit("missing", pieces, _NONE) for pieces in missing),
-        *(edit("extra", _NONE, pieces) for pieces in extra),
-        Edit(c.source, "bend", c.weight * c.bend, "bending to fit"),
+        *edits,
+        Edit(name, "bend", weight * float(there.bend + back.bend) / 2, "bending to fit"),
     ]
 
 
-def _unwarped_ink(query: Graph, c: Comparison, surplus: np.ndarray) -> np.ndarray:
-    """The source's segments, placed by the query's matched ink alone.
-
-    The warp squeezes missing ink towards what is there, which would hide where it is missing.
-    """
-    shares = query.pieces[:, [SHARE]]
-    weights = shares / (COSTLY + c.query_costs[:, None] / shares) ** 2
-    weights[surplus] *= 1e-3
-    weights /= weights.sum()
-    here, there = query.pieces[:, [X, Y]], c.graph.pieces[c.anchors][:, [X, Y]]
-    middles = (weights * here).sum(axis=0), (weights * there).sum(axis=0)
-    here, there, ridge = here - middles[0], there - middles[1], RIDGE * np.eye(2)
-    linear = np.linalg.solve(
-        there.T @ (weights * there) + ridge, there.T @ (weights * here) + RIDGE * c.pose
-    )
-    return (c.graph.segments() - middles[1]) @ linear + middles[0]
+def _paid(
+    own: Variants, variant: int, one: Side, other: Side, their_gaps: np.ndarray, saving: float
+) -> _Paid:
+    left_out = own.left_out[variant]
+    costs = left_out * (saving / max(left_out.sum(), 1))
+    costs[~left_out] = (one.costs + other.costs) / 2
+    partners = np.zeros(len(costs), int)
+    partners[~left_out] = np.flatnonzero(~their_gaps)[one.partners]
+    return _Paid(own.graph, left_out, costs, partners)
 
 
-def _leaning(graph: Graph, partners: np.ndarray, other: Graph) -> np.ndarray:
-    """The share of `graph` that chose each of the other's pieces as its partner."""
-    return np.bincount(partners, graph.pieces[:, SHARE], len(other.pieces))
+def _keys(
+    stretches: np.ndarray, own: _Paid, other: _Paid, kind: str, on_average: float
+) -> list[_Key]:
+    """The edit of each piece: its matched stretch, or a group of this kind with no counterpart."""
+    keys = [("match", stretch) for stretch in stretches.tolist()]
+    shares, their_shares = own.graph.pieces[:, SHARE], other.graph.pieces[:, SHARE]
+    leaning = np.bincount(other.partners, their_shares * ~other.left_out, len(keys))
+    suspects = (own.costs > COSTLY * shares) & (leaning < LEANED_ON * shares) & ~own.left_out
+    groups = [np.flatnonzero(own.left_out).tolist()]
+    for group in _touching(own.graph, np.flatnonzero(suspects)):
+        if own.costs[group].sum() > on_average * shares[group].sum():
+            groups.append(group)
+    for number, group in enumerate(groups, -1):
+        for piece in group:
+            keys[piece] = kind, number
+    return keys
 
 
-def _unmatched(
-    graph: Graph, costs: np.ndarray, leaning: np.ndarray, on_average: float
-) -> list[np.ndarray]:
-    """The groups of touching pieces that have no counterpart."""
-    shares = graph.pieces[:, SHARE]
-    pieces = np.flatnonzero((costs > COSTLY * shares) & (leaning < LEANED_ON * shares))
-    places, groups = graph.pieces[pieces][:, [X, Y]], np.arange(len(pieces))
-    for a, b in np.argwhere(np.linalg.norm(places[:, None] - places, axis=2) < TOUCHING).tolist():
-        groups[groups == groups[b]] = groups[a]
-    found = (pieces[groups == group] for group in np.unique(groups))
-    return [group for group in found if costs[group].sum() > on_average * shares[group].sum()]
+def _touching(graph: Graph, pieces: np.ndarray) -> list[list[int]]:
+    groups: list[dict[int, complex]] = []
+    for piece, (x, y) in zip(
+        pieces.tolist(), graph.pieces[pieces, X : Y + 1].tolist(), strict=True
+    ):
+        place = complex(x, y)
+        near = [any(abs(place - at) < TOUCHING for at in group.values()) for group in groups]
+        merged = {k: at for group in compress(groups, near) for k, at in group.items()}
+        groups = [group for group, joins in zip(groups, near, strict=True) if not joins]
+        groups.append(merged | {piece: place})
+    return [sorted(group) for group in groups]
 
 
 def _stretches(owners: np.ndarray) -> np.ndarray:
     """A number for each piece, shared by about STRETCH neighbours on the same Line."""
-    starts = np.flatnonzero(np.diff(owners, prepend=owners[0] - 1))
-    counts = np.diff(starts, append=len(owners))
-    first, count = starts.repeat(counts), counts.repeat(counts)
-    return first + (np.arange(len(owners)) - first) * -(-count // STRETCH) // count
+    numbers: list[int] = []
+    for _, line in groupby(owners.tolist()):
+        first, count = len(numbers), len(list(line))
+        numbers += [first + k * -(-count // STRETCH) // count for k in range(count)]
+    return np.array(numbers)
 
 
-def trait_edits(measured: np.ndarray, expected: np.ndarray, costs: traits.TraitCosts) -> list[Edit]:
-    values = traits.unmeasure(measured).round(2) + 0, traits.unmeasure(expected).round(2) + 0
-    return [
-        Edit("concept", "count", float(cost), f"{name}: {value:g} where {usual:g} is usual")
-        for name, cost, value, usual in zip(
-            traits.NAMES, costs(measured, expected), *values, strict=True
+def _edits(
+    name: str,
+    weight: float,
+    sides: tuple[_Paid, _Paid],
+    keys: tuple[list[_Key], list[_Key]],
+    inks: tuple[np.ndarray, np.ndarray],
+) -> Iterator[Edit]:
+    """An edit for each key. Everything comes in pairs: the source's, and then the query's."""
+    rows, count = defaultdict[_Key, list[int]](list), len(keys[0])
+    for row, key in enumerate(keys[0] + keys[1]):
+        rows[key].append(row)
+    ink = np.concatenate(inks)
+    costs, owners = (
+        np.concatenate(pair).tolist()
+        for pair in zip(*((s.costs, s.graph.owners) for s in sides), strict=True)
+    )
+    places = [complex(x, y) / 2 for x, y in (ink[:, 0] + ink[:, 1]).tolist()]
+    for (kind, _), members in sorted(rows.items(), key=lambda item: item[0][1]):
+        split = bisect_left(members, count)
+        ours, theirs = (
+            dict.fromkeys(owners[k] for k in side) for side in (members[:split], members[split:])
         )
+        thing = "dot" if max(ours | theirs) < 0 else "stroke"
+        middle, its_ink = sum(places[k] for k in members) / len(members), ink.take(members, axis=0)
+        yield Edit(
+            name,
+            kind,
+            weight * sum(costs[k] for k in members),
+            f"{_ADJECTIVES[kind]} {thing} {place_of(middle.real, middle.imag)}",
+            tuple(map(part_name, ours)),
+            tuple(map(part_name, theirs)),
+            its_ink[:split],
+            its_ink[split:],
+        )
+
+
+def trait_edits(measured: np.ndarray, expected: np.ndarray, costs: np.ndarray) -> list[Edit]:
+    values = (traits.unmeasure(row).tolist() for row in (measured, expected))
+    return [
+        Edit("concept", "count", cost, _trait_note(name, value, usual))
+        for name, cost, value, usual in zip(traits.NAMES, costs.tolist(), *values, strict=True)
         if cost > 1e-12
     ]
+
+
+def _trait_note(name: str, value: float, usual: float) -> str:
+    if name in _COUNTED:
+        count = round(value)
+        return (
+            f"{count} {_COUNTED[name]}{'s' * (count != 1)} where {round(usual, 1) + 0:g} is usual"
+        )
+    if name in _COMPARED:
+        return f"{value / max(usual, 0.01):.0%} of the usual {_COMPARED[name]}"
+    if name == "fill":
+        return f"{abs(value):.0%} of the ink filled in where {abs(usual):.0%} is usual"
+    return f"leaning further {'left' if value > usual else 'right'} than is usual"
 
 
 def pose_edits(degrees: float, mirrored: bool, cost: float) -> list[Edit]:
     name = turn_name(degrees, mirrored)
     return [Edit("concept", "bend", cost, f"being {name}")] if name else []
-
-
-def _aligned_ink(graph: Graph, frame: np.ndarray, positions: np.ndarray) -> np.ndarray:
-    """The template's segments, moved to their warped `positions`."""
-    segments = graph.segments() @ frame[:2]
-    segments += positions[:, None] - segments.mean(axis=1, keepdims=True)
-    joined = np.flatnonzero(np.diff(graph.owners) == 0)
-    segments[joined, 1] = segments[joined + 1, 0] = (
-        segments[joined, 1] + segments[joined + 1, 0]
-    ) / 2
-    return segments

@@ -1,6 +1,5 @@
 """Ranking classes by elastic matching, with the effort spent on close calls."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ from inkgraph.graph.graph import Graph, Graphs
 from inkgraph.match.elastic import edits, traits
 from inkgraph.match.elastic.align import Warp, two_way_costs, warp_costs
 from inkgraph.match.elastic.cheapest import best_two, cheapest_beside
+from inkgraph.match.elastic.departure import Variants, departures, stretches_of
 from inkgraph.match.elastic.emphasis import emphasis
 from inkgraph.match.elastic.poses import AT_A_GLANCE, TILT, poses_for
 from inkgraph.match.elastic.shapes import Looks, Shapes, glances, to_shapes
@@ -186,19 +186,16 @@ class ElasticMatcher:
         )
 
     def _edits(self, query: Graph, concept: int, example: int, pose: int) -> list[Edit]:
-        queries = Graphs.join([query])
-        shape = to_shapes(queries, LOOKS, poses=self.poses.matrices[[pose]])
-        share = 1.0 if self.alone[concept] else CONCEPT_SHARE
-        sources = [
-            ("concept", share, self.templates.concepts.graph(concept), self.concepts, concept),
-            ("example", 1 - share, self.templates.examples.graph(example), self.examples, example),
-        ]
-        path = edits.ink_edits(query, [edits.compare(*s, shape, WARP) for s in sources if s[1]])
-        measured = traits.measure(queries.traits, shape.proportions)[0]
-        path += edits.trait_edits(measured, self.expected[concept], self.trait_costs)
-        price = float(self.poses.costs[self.classes[example], pose])
-        path += edits.pose_edits(*self.poses.undone(pose), price)
-        return [replace(edit, cost=float(self.weights[example]) * edit.cost) for edit in path]
+        weight, alone = float(self.weights[example]), self.alone[concept]
+        asked = Variants.of(query, stretches_of(query), LOOKS, self.poses.matrices[[pose]])
+        nearest = None if alone else self.templates.examples.graph(example)
+        worst = departures(asked, self.templates.concepts.graph(concept), nearest, LOOKS, WARP)
+        shares = {"concept": weight * CONCEPT_SHARE, "example": weight * (1 - CONCEPT_SHARE)}
+        path = edits.ink_edits({"concept": weight} if alone else shares, asked, worst, WARP)
+        pair = traits.measure(query.traits, asked.shapes.proportions[0]), self.expected[concept]
+        path += edits.trait_edits(*pair, weight * self.trait_costs(*pair))
+        price = weight * float(self.poses.costs[self.classes[example], pose])
+        return path + edits.pose_edits(*self.poses.undone(pose), price)
 
     def _shortlist(self, asked: Question) -> Shortlist:
         count, poses = len(asked.doubts), self.poses

@@ -74,6 +74,20 @@ def to_shapes(
     poses = UPRIGHT.repeat(len(which), axis=0) if poses is None else poses
     firsts = graphs.starts[which, 2]
     counts = graphs.starts[which + 1, 2] - firsts
+    return _laid_out(graphs.pieces, firsts, counts, poses, looks)
+
+
+def parts_of(pieces: np.ndarray, kept: np.ndarray, looks: Looks, pose: np.ndarray) -> Shapes:
+    """The shapes that the (parts, pieces) `kept` of one graph have by themselves."""
+    counts, shares = kept.sum(axis=1), (kept * pieces[:, g.SHARE]).sum(axis=1, dtype=float)
+    parts = pieces[np.nonzero(kept)[1]]
+    parts[:, g.SHARE] /= (shares / pieces[:, g.SHARE].sum(dtype=float)).repeat(counts)
+    return _laid_out(parts, counts.cumsum() - counts, counts, pose.repeat(len(kept), axis=0), looks)
+
+
+def _laid_out(
+    pieces: np.ndarray, firsts: np.ndarray, counts: np.ndarray, poses: np.ndarray, looks: Looks
+) -> Shapes:
     room = -(-counts // WIDTH) * WIDTH
     columns = room.sum() | WIDTH  # an odd stride keeps the rows from sharing cache lines
     shapes = Shapes(
@@ -81,10 +95,10 @@ def to_shapes(
         new_table(columns, WIDTH),
         room.cumsum() - room,
         counts,
-        np.empty((len(which), 3, 2)),
-        np.empty((len(which), 2)),
+        np.empty((len(counts), 3, 2)),
+        np.empty((len(counts), 2)),
     )
-    _lay_out(graphs.pieces, firsts, poses, looks, new_table(WIDTH, WIDTH), shapes)
+    _lay_out(pieces, firsts, poses, looks, new_table(WIDTH, WIDTH), shapes)
     return shapes
 
 

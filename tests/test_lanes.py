@@ -1,5 +1,6 @@
 import numba
 import numpy as np
+import pytest
 
 from inkgraph import lanes
 from inkgraph.lanes import gather, least, load, store, tag, tagged_in_turn, total
@@ -32,3 +33,16 @@ def test_a_minimum_of_tagged_values_says_where_it_was():
 
 def test_tables_start_on_a_cache_line():
     assert all(lanes.new_table(rows, 16).ctypes.data % 64 == 0 for rows in range(1, 20))
+
+
+def test_a_bounds_check_sees_every_lane():
+    @numba.njit(boundscheck=True)
+    def copy(table, row, source, target, first_tag):
+        values = load(table, row, source)
+        store(table, 0, target, gather(table, 0, tagged_in_turn(values, first_tag)))
+
+    table = np.ones((2, 20), np.float32)
+    copy(table, 1, 4, 4, 4)
+    for outside in ((2, 0, 0, 0), (0, 5, 0, 0), (0, -1, 0, 0), (0, 0, 5, 0), (0, 0, 0, 5)):
+        with pytest.raises(IndexError):
+            copy(table, *outside)

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -11,12 +12,16 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.registry import cpu_target
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _PACKAGE = Path(__file__).parent
+_PRIVATE = ("_nrt", "no_cpython_wrapper", "no_cfunc_wrapper")
+_OPTIONS = cpu_target.options
+_PAUSE = 30.0  # seconds without compiling, after which it is announced again
 
 
 def kernel(function: Function) -> Function:
@@ -43,14 +48,16 @@ def source_digest(*patterns: str) -> str:
 
 def _compiled(function: Callable[..., Any], **options: Any) -> Any:
     options |= {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    return numba.njit(**options)(function)
+    # Options that numba does not promise to keep only save time, so any that it lacks are left out.
+    kept = {k: v for k, v in options.items() if k not in _PRIVATE or hasattr(_OPTIONS, k)}
+    return numba.njit(**kept)(function)
 
 
 def _cached(function: Callable[..., Any], **options: Any) -> Any:
     # numba watches only the kernel's own file, so its name stands for the others that it may use.
     folder = "/".join(function.__module__.split(".")[1:-1])
     digest = source_digest("lanes.py", "graph/geometry.py", f"./{folder}/*.py")
-    function.__qualname__ += f"_{digest[:8]}"
+    function.__qualname__ += f"_{digest[:8]}" + "_checked" * bool(numba.config.BOUNDSCHECK)  # type: ignore[attr-defined]
     try:
         return _compiled(function, cache=True, **options)
     except RuntimeError:  # neither the package's folder nor the user's cache can be written
@@ -58,22 +65,24 @@ def _cached(function: Callable[..., Any], **options: Any) -> Any:
 
 
 class _Announcer(event.Listener):
-    """Says, once, why the first run is slow."""
+    """Says why a job is slow the first time, also in a process that has compiled for others."""
 
-    said = False
+    quiet_until = 0.0
 
     def on_start(self, started: Any) -> None:
-        if not self.said and started.data["dispatcher"].py_func.__module__.startswith("inkgraph."):
-            self.said = True
-            logging.getLogger("inkgraph").warning(
-                "inkgraph is compiling its kernels. This takes some seconds, on the first run only."
-            )
+        if started.data["dispatcher"].py_func.__module__.startswith("inkgraph."):
+            if time.monotonic() >= self.quiet_until:
+                logging.getLogger("inkgraph").warning(
+                    "inkgraph is compiling its kernels for this kind of job. "
+                    "That takes some seconds, the first time only."
+                )
+            self.quiet_until = time.monotonic() + _PAUSE
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _ANNOUNCER := _Announcer())
 
 
 def thread_count(n_jobs: int | None) -> int:

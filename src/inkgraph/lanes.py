@@ -2,7 +2,8 @@
 
 A symbol has a few dozen pieces, and LLVM does not vectorise loops that short. `Lanes` is LLVM's own
 vector type, which it lowers to whatever the processor has. It takes `+ - * /`, `min` and `max`,
-with other lanes or with numbers. Nothing here checks bounds, so rows are padded to whole lanes.
+with other lanes or with numbers. Rows are padded to whole lanes, since bounds are checked only
+under `NUMBA_BOUNDSCHECK=1`.
 """
 
 import operator
@@ -74,19 +75,21 @@ def _spread_all(context: Any, builder: Any, values: Any, kinds: Any) -> list[Any
     return [_spread(context, builder, *pair) for pair in zip(values, kinds, strict=True)]
 
 
-def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """The address of `table[row, column]`, the first three arguments. No column means 0."""
-    kind = signature.args[0]
-    index = [
-        context.cast(builder, value, its_kind, types.intp) if value else cgutils.intp_t(0)
-        for value, its_kind in zip(arguments[1:3], signature.args[1:3], strict=True)
-    ]
-    array = context.make_array(kind)(context, builder, arguments[0])
-    return cgutils.get_item_pointer(context, builder, kind, array, index)
+def _pointer(context: Any, builder: Any, kinds: Any, values: Any, count: int = WIDTH) -> Any:
+    """The address of `count` floats from `table[row, column]`, the first three of `values`."""
+    row, column = (context.cast(builder, values[i], kinds[i], types.intp) for i in (1, 2))
+    array = context.make_array(kinds[0])(context, builder, values[0])
+    if context.enable_boundscheck:
+        rows, columns = cgutils.unpack_tuple(builder, array.shape)
+        last = builder.add(column, cgutils.intp_t(count - 1))
+        for index, size in ((row, rows), (column, columns), (last, columns)):
+            cgutils.do_boundscheck(context, builder, index, size)
+    return cgutils.get_item_pointer(context, builder, kinds[0], array, [row, column])
 
 
-def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.bitcast(_item(context, builder, signature, arguments), _FLOATS.as_pointer())
+def _lanes_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    first = _pointer(context, builder, signature.args, arguments)
+    return builder.bitcast(first, _FLOATS.as_pointer())
 
 
 def new_table(rows: int, columns: int) -> np.ndarray:
@@ -101,7 +104,7 @@ def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
     """`table[row, column : column + WIDTH]` of a C-contiguous float32 table."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_pointer(context, builder, signature, arguments), align=4, typ=_FLOATS)
+        return builder.load(_lanes_at(context, builder, signature, arguments), align=4, typ=_FLOATS)
 
     return Lanes(table, row, column), generate
 
@@ -112,7 +115,7 @@ def store(typing: Any, table: Any, row: Any, column: Any, values: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector = _spread(context, builder, arguments[3], signature.args[3])
-        builder.store(vector, _pointer(context, builder, signature, arguments), align=4)
+        builder.store(vector, _lanes_at(context, builder, signature, arguments), align=4)
 
     return types.void(table, row, column, values), generate
 
@@ -207,10 +210,11 @@ def gather(typing: Any, table: Any, row: Any, values: Any) -> Any:
     """`table[row, tag]` for the tag in each lane of `values`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = _item(context, builder, signature, [*arguments[:2], None])
+        kinds = (*signature.args[:2], types.uint32)
         tags, result = _masked(builder, arguments[2], _TAG_MASK), ir.Constant(_FLOATS, None)
         for lane in map(ir.IntType(32), range(WIDTH)):
-            item = builder.load(builder.gep(first, [builder.extract_element(tags, lane)]))
+            place = (*arguments[:2], builder.extract_element(tags, lane))
+            item = builder.load(_pointer(context, builder, kinds, place, 1))
             result = builder.insert_element(result, item, lane)
         return result
 

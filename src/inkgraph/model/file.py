@@ -4,6 +4,7 @@ import os
 import zlib
 from pathlib import Path
 from typing import Annotated, Literal
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
@@ -21,6 +22,7 @@ from inkgraph.model.method import Settings
 from inkgraph.model.recogniser import Recogniser, to_examples
 
 FORMAT, VERSION = "inkgraph model", 2
+_SMALL = 64 * 64  # pixels: fewer are stored as they are, being less than their cached graph
 
 Side = Annotated[int, msgspec.Meta(ge=1, le=1_000_000)]
 Count = Annotated[int, msgspec.Meta(ge=0)]
@@ -95,6 +97,9 @@ class _File(_Header, forbid_unknown_fields=True):
     finder: msgspec.Raw = msgspec.Raw(b"null")
 
 
+_PACKED: WeakKeyDictionary[TaughtLine | Scene, _Pixels] = WeakKeyDictionary()
+
+
 def write_model(model: Recogniser, path: str | os.PathLike[str]) -> None:
     """Save atomically."""
     study_hand(model)
@@ -120,13 +125,14 @@ def encode_model(model: Recogniser) -> bytes:
     numbers = {line: i for i, line in enumerate(dict.fromkeys(p.line for p in places if p))}
     boxes = (example.drawing.boxed for example in model.examples)
     drawn = {scene: i for i, scene in enumerate(dict.fromkeys(b.scene for b in boxes if b))}
-    scenes = [_packed(scene.ink, 6) for scene in drawn]
+    scenes = [_packed_once(scene, scene.ink, 6) for scene in drawn]
     parameters, examples = (
         _Parameters(*model.settings),
         [_record(e, numbers, drawn) for e in model.examples],
     )
     lines = [
-        _Line(_text(each.name), each.text, each.direction, _packed(each.pixels)) for each in numbers
+        _Line(_text(each.name), each.text, each.direction, _packed_once(each, each.pixels))
+        for each in numbers
     ]
     rejections = [
         _Rejection(each.label, _packed(each.boxed.scene.ink), each.boxed[1:])  # type: ignore[arg-type]
@@ -157,20 +163,31 @@ def encode_model(model: Recogniser) -> bytes:
 
 def decode_model(contents: bytes) -> Recogniser:
     try:
-        contents = contents.removeprefix(b"\xef\xbb\xbf")  # as Notepad saves it
-        header = msgspec.json.decode(contents, type=_Header)
-        if header.format != FORMAT:
-            raise ModelFileError("this is not an inkgraph model")
-        if header.version > VERSION:
-            raise ModelFileError(
-                f"this model is from a newer version of inkgraph (format {header.version}; "
-                f"this one reads up to {VERSION}). Upgrade inkgraph to open it"
-            )
-        return _model(msgspec.json.decode(contents, type=_File))
+        return _model(_parsed(contents.removeprefix(b"\xef\xbb\xbf")))  # as Notepad saves it
     except ModelFileError:
         raise
     except (ValueError, OverflowError, RecursionError, zlib.error, msgspec.DecodeError) as error:
         raise ModelFileError(f"this is not an inkgraph model, or it is damaged: {error}") from None
+
+
+def _parsed(contents: bytes) -> _File:
+    try:
+        file = msgspec.json.decode(contents, type=_File)
+    except msgspec.ValidationError:
+        _check(msgspec.json.decode(contents, type=_Header))  # which may be the cause
+        raise
+    _check(file)
+    return file
+
+
+def _check(header: _Header) -> None:
+    if header.format != FORMAT:
+        raise ModelFileError("this is not an inkgraph model")
+    if header.version > VERSION:
+        raise ModelFileError(
+            f"this model is from a newer version of inkgraph (format {header.version}; "
+            f"this one reads up to {VERSION}). Upgrade inkgraph to open it"
+        )
 
 
 def _model(file: _File) -> Recogniser:
@@ -182,6 +199,8 @@ def _model(file: _File) -> Recogniser:
         for line in file.lines
     ]
     scenes = [Scene(_unpacked(scene, MAX_PIXELS)) for scene in file.scenes]
+    _PACKED.update(zip(lines, (line.pixels for line in file.lines), strict=True))
+    _PACKED.update(zip(scenes, file.scenes, strict=True))
     drawings = [_drawing(example, lines, scenes) for example in file.examples]
     labels, styles = [e.label for e in file.examples], [e.style for e in file.examples]
     if file.label_type and np.array(labels, file.label_type).tolist() != labels:
@@ -246,7 +265,15 @@ def _text(name: str) -> str:
 
 
 def _packed(pixels: np.ndarray, effort: int = 1) -> _Pixels:
-    return _Pixels(len(pixels), pixels.shape[1], zlib.compress(pixels.tobytes(), effort))
+    packed = zlib.compress(pixels.tobytes(), effort if pixels.size > _SMALL else 0)
+    return _Pixels(len(pixels), pixels.shape[1], packed)
+
+
+def _packed_once(owner: TaughtLine | Scene, pixels: np.ndarray, effort: int = 1) -> _Pixels:
+    """An editor saves after every change, and lines and scenes are large."""
+    if owner not in _PACKED:
+        _PACKED[owner] = _packed(pixels, effort)
+    return _PACKED[owner]
 
 
 def _unpacked(packed: _Pixels, most: int) -> np.ndarray:

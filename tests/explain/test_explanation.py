@@ -87,7 +87,7 @@ def test_the_edges_point_at_the_stroke_that_tells_two_classes_apart():
 
 
 @pytest.mark.parametrize(
-    "stroke", [[(78, 22), (98, 4)], [(8, 50), (92, 50)], [(35, 35), (35, 65)], [(4, 96), (96, 96)]]
+    "stroke", [[(78, 22), (98, 4)], [(20, 50), (80, 50)], [(35, 35), (35, 65)], [(4, 96), (96, 96)]]
 )
 def test_a_stroke_that_the_concept_lacks_is_one_edit_that_costs_what_erasing_it_saves(stroke):
     model = ConceptClassifier().fit(*drawn.examples({"ring": drawn.RING}))

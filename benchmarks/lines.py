@@ -1,6 +1,6 @@
 """Errors on real lines: by the number taught, beside Tesseract, and with each witness left out.
 
-python benchmarks/lines.py DATA
+python benchmarks/lines.py DATA [SET...]
 
 Tesseract needs Debian's tesseract-ocr-frk, -frm and -grc.
 """
@@ -17,7 +17,7 @@ from rapidfuzz.distance import Levenshtein
 
 import inkgraph
 from inkgraph.graphemes import graphemes
-from inkgraph.read import by_parts, by_scan, scanned
+from inkgraph.read import by_parts, by_scan, peers, scanned
 from inkgraph.read.context import Context
 from inkgraph.read.reader import reader_of
 from inkgraph.tasks.evaluate_reading import evaluate_reading
@@ -78,15 +78,18 @@ def from_crops(folder):
     found = score(model, folder)
     print(f"{folder.name}: {100 * found['character_error']:.1f}; {calibration(found)}")
     edges_alone = {"FARNESS_BESIDE": by_parts.FARNESS, "DISSENT_BESIDE": by_parts.DISSENT}
-    without = {"graphs": edges_alone | {"SHAPE": 0}, "size and place": {"SIZE": 0, "PLACE": 0}}
-    for witness, constants in without.items():
-        with patch.multiple(by_parts, **constants):
+    without = {
+        "graphs": patch.multiple(by_parts, SHAPE=0, **edges_alone),
+        "size and place": patch.multiple(by_parts, SIZE=0, PLACE=0),
+        "adapting": patch.object(peers, "ROUNDS", 0),
+    }
+    for witness, left_out in without.items():
+        with left_out:
             print(f"  without {witness}: {errors(model, folder)}", flush=True)
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
-    for name in LANGUAGES:
-        from_lines(Path(sys.argv[1], "writing", name))
-    for name in FROM_CROPS:
-        from_crops(Path(sys.argv[1], "writing", name))
+    for name in sys.argv[2:] or (*LANGUAGES, *FROM_CROPS):
+        measure = from_lines if name in LANGUAGES else from_crops
+        measure(Path(sys.argv[1], "writing", name))

@@ -59,7 +59,7 @@ def _measure(labels: np.ndarray, boxes: np.ndarray, areas: np.ndarray) -> None:
             areas[mark] += 1
 
 
-class Writing(NamedTuple):
+class CropInk(NamedTuple):
     """The marks that stand out from the paper's grain."""
 
     marks: Marks
@@ -68,7 +68,7 @@ class Writing(NamedTuple):
     peak: int
 
 
-def find_writing(depth: np.ndarray) -> Writing | None:
+def find_crop_ink(depth: np.ndarray) -> CropInk | None:
     """The marks in a map of ink depth, or None if it shows only grain."""
     grain, peak = levels(depth)
     if peak < max(7, min(1.2 * grain, 60)):
@@ -78,7 +78,7 @@ def find_writing(depth: np.ndarray) -> Writing | None:
         return None
     core = np.flatnonzero(depth > int(min(max(0.38 * peak, 1.4 * grain), 0.8 * peak)))
     inked = np.bincount(marks.labels.take(core), depth.take(core), len(marks.areas)) / peak
-    return Writing(marks, inked, pen_width(depth > peak // 2), peak)
+    return CropInk(marks, inked, pen_width(depth > peak // 2), peak)
 
 
 def speckle(marks: Marks, present: np.ndarray) -> np.ndarray:

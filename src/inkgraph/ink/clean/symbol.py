@@ -6,7 +6,7 @@ import numpy as np
 from inkgraph.ink.clean.light import ink_depth
 from inkgraph.ink.clean.plain import COARSE
 from inkgraph.ink.clean.ruling import remove_coarse_ruling, remove_ruling
-from inkgraph.ink.marks import Marks, bounds, even_shade, find_writing, gaps, speckle
+from inkgraph.ink.marks import Marks, bounds, even_shade, find_crop_ink, gaps, speckle
 from inkgraph.ink.morphology import disc, grow, pen_width, square
 
 _ACCENT_GAP = 0.4  # symbol sizes
@@ -20,7 +20,7 @@ def ink_of_photo(grey: np.ndarray, light: bool) -> np.ndarray:
 def isolate_symbol(grey: np.ndarray) -> np.ndarray:
     """The marks of dark-on-light `grey` that belong to its symbol, evenly bright on zero."""
     depth = remove_ruling(ink_depth(grey))
-    writing = find_writing(depth)
+    writing = find_crop_ink(depth)
     if writing is None:
         return np.zeros_like(grey)
     marks, weights, pen, peak = writing

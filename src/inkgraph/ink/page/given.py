@@ -8,10 +8,12 @@ from numpy.typing import ArrayLike
 
 from inkgraph.ink.page.layout import Row, cut_apart
 from inkgraph.ink.page.spines import Spine, share_out
-from inkgraph.ink.page.view import mapped
-from inkgraph.ink.page.writing import SMALL, Writing
+from inkgraph.ink.page.writing import SMALL, SYMBOL_INK, Writing
 
 _ACCENT, _PICTURE = 0.7, 3  # symbol sizes
+# The share of a mark that is within an outline, for it to shape the line, to be on it, and to be
+# on it if it also crosses the middle.
+_BODY, _OWN, _CROSSING = 0.7, 0.5, 0.25
 _ABOVE, _BELOW = 1.4, 0.4  # symbol sizes from a baseline, where a line has no outline
 
 
@@ -19,43 +21,47 @@ def given_rows(
     writing: Writing, places: Sequence[tuple[ArrayLike | None, ArrayLike | None]], columns: bool
 ) -> tuple[Writing, list[Row]]:
     """A row for each (outline, baseline), and `writing` with the marks that join two cut apart."""
-    marks, size, inward = writing.marks, writing.size, np.linalg.inv(writing.to_page)
-    rows = []
-    for outline, baseline in places:
-        nowhere = Row(
-            Spine(np.zeros(0, int), np.zeros(2), np.zeros(2), size, 0, 0), np.zeros(0, int), 1
-        )
-        if outline is None and baseline is None:
-            rows.append(nowhere)
-            continue
-        given = mapped(inward, np.asarray(baseline if outline is None else outline, float) - 0.5)
-        if outline is None:
-            above, below = np.array([1, 1] if columns else [_ABOVE, _BELOW]) * size
-            down = np.array([0, 1])
-            given = np.vstack([given - down * above, given[::-1] + down * below])
-        inside = _ink_within(writing, given)
-        own = np.flatnonzero(inside > np.minimum(0.5 * marks.areas, size**2 / 8))
-        body = own[(inside[own] > 0.7 * marks.areas[own]) & (marks.lengths[own] > size / 2)]
-        if not len(own):
-            rows.append(nowhere)
-            continue
-        spine = Spine.through(marks, body if len(body) else own, size)
-        crossed = share_out(marks, own, [spine], 0)[0] & (inside[own] > 0.25 * marks.areas[own])
-        rows.append(Row(spine, own[crossed | (inside[own] > 0.5 * marks.areas[own])], 1))
+    rows = [_row_within(writing, _outline_of(writing, *place, columns)) for place in places]
     return cut_apart(writing, _with_accents(writing, rows))
+
+
+def _outline_of(
+    writing: Writing, outline: ArrayLike | None, baseline: ArrayLike | None, columns: bool
+) -> np.ndarray | None:
+    """In pixels of the writing: the outline, or else a band along the baseline."""
+    if outline is not None:
+        return writing.from_page(outline)
+    if baseline is None:
+        return None
+    above, below = (1, 1) if columns else (_ABOVE, _BELOW)
+    points, down = writing.from_page(baseline), np.array([0, writing.size])
+    return np.vstack([points - above * down, points[::-1] + below * down])
+
+
+def _row_within(writing: Writing, outline: np.ndarray | None) -> Row:
+    marks, size = writing.marks, writing.size
+    inside = np.zeros_like(marks.areas) if outline is None else _ink_within(writing, outline)
+    own = np.flatnonzero(inside > np.minimum(_OWN * marks.areas, SYMBOL_INK * size**2))
+    if not len(own):
+        return Row(Spine(own, np.zeros(2), np.zeros(2), size, 0, 0), own, 1)
+    inside, areas = inside[own], marks.areas[own]
+    body = own[(inside > _BODY * areas) & (marks.lengths[own] > size / 2)]
+    spine = Spine.through(marks, body if len(body) else own, size)
+    crosses = share_out(marks, own, [spine], 0)[0]
+    return Row(spine, own[inside > np.where(crosses, _CROSSING, _OWN) * areas], 1)
 
 
 def ink_outside(writing: Writing, outlines: Sequence[np.ndarray]) -> np.ndarray:
     """(n, 4): boxes of what the outlines leave of the ink and of pictures, less crumbs."""
     marks = writing.marks
     inked = writing.firm | ((marks.heights > _PICTURE * writing.size) & ~writing.pale)
-    left = (inked & (marks.areas > 0)).view(np.uint8).take(marks.labels)
+    rest = (inked & (marks.areas > 0)).view(np.uint8).take(marks.labels)
     for outline in outlines:
-        cv2.fillPoly(left, [np.rint(outline).astype(np.int32)], 0)
-    stats = cv2.connectedComponentsWithStats(left)[2][1:]
+        cv2.fillPoly(rest, [np.rint(outline).astype(np.int32)], 0)
+    stats = cv2.connectedComponentsWithStats(rest)[2][1:]
     pen = marks.typical(marks.pens, writing.firm)
     large = stats[:, 2:4].max(axis=1) >= SMALL * writing.size
-    stats = stats[large & (stats[:, 4] >= SMALL * writing.size * pen)]
+    stats = stats[large & (stats[:, cv2.CC_STAT_AREA] >= SMALL * writing.size * pen)]
     return np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
 
 

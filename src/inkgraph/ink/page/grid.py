@@ -10,7 +10,10 @@ TALLEST = 3  # symbol sizes, as are the next three. A taller mark says nothing o
 _NARROWEST_GUTTER = 1
 _SHORTEST_RUN = 4  # of running text
 _LOOSEST = 0.75  # the usual space in prose
-_PAGEFUL = 100  # marks
+_GUTTER = 2.5  # spaces
+_WIDER = 0.4  # the share of gaps that are wider than the usual space
+_PAGEFUL, _RUNNING = 100, 0.6  # prose has this many marks, and this share of them in running text
+_RAGGED = 10  # a margin has less than one part in this of the most text that is at any x
 
 
 class Grid:
@@ -33,14 +36,15 @@ class Grid:
         self.body = writing.weighty & (marks.heights < TALLEST * writing.size)
         covered = self.covered(self.body)
         self.space = _usual_space(covered, self.boxes[self.body])
-        self.gutter = round(max(_NARROWEST_GUTTER * CELLS, 2.5 * self.space))
+        self.gutter = round(max(_NARROWEST_GUTTER * CELLS, _GUTTER * self.space))
         self.text = self.running_text(covered)
         dense = self.body.sum() > _PAGEFUL and self.space < _LOOSEST * CELLS
-        self.is_prose = bool(dense and self.text[covered > 0].mean() > 0.6)
+        self.is_prose = bool(dense and self.text[covered > 0].mean() > _RUNNING)
 
     def covered(self, chosen: np.ndarray) -> np.ndarray:
         """The cells within the boxes of the `chosen` marks."""
-        cells = np.zeros(self.boxes[:, :1:-1].max(axis=0), np.uint8)
+        width, height = self.boxes[:, 2:].max(axis=0)
+        cells = np.zeros((height, width), np.uint8)
         for left, top, right, bottom in self.boxes[chosen].tolist():
             cells[top:bottom, left:right] = 1
         return cells
@@ -62,7 +66,7 @@ class Grid:
         if not self.is_prose:
             return np.zeros(len(self.boxes), bool)
         depths = self.text.sum(axis=0)
-        first, last = np.flatnonzero(depths > depths.max() / 10)[[0, -1]]
+        first, last = np.flatnonzero(depths > depths.max() / _RAGGED)[[0, -1]]
         return (self.boxes[:, 2] < first - self.gutter) | (self.boxes[:, 0] > last + self.gutter)
 
 
@@ -75,4 +79,4 @@ def _usual_space(covered: np.ndarray, boxes: np.ndarray) -> float:
     rows, columns = covered.nonzero()
     gaps = np.diff(columns)[np.diff(rows) == 0] - 1
     pairs = (boxes[:, 3] - boxes[:, 1]).sum() - covered.any(axis=1).sum()
-    return float(np.sort(gaps)[-1 - int(0.4 * pairs)]) if 0 < pairs < len(gaps) else 0.0
+    return float(np.sort(gaps)[-1 - int(_WIDER * pairs)]) if 0 < pairs < len(gaps) else 0.0

@@ -7,9 +7,14 @@ import numpy as np
 
 from inkgraph.ink.page.regions import find_regions
 from inkgraph.ink.page.spines import Spine, distances_from, find_spines, share_out
-from inkgraph.ink.page.writing import SMALL, STRIP, Writing
+from inkgraph.ink.page.writing import SMALL, Writing
 
 _ONE_LINE = 3  # times its tallest mark: a lower image has no room for a slight second row
+# Shares of the main row's height and ink, below which a row is a scrap:
+_CUT_HEIGHT, _CUT_INK = 0.8, 0.5  # if the edge cuts it
+_CRAMPED_HEIGHT, _CRAMPED_INK = 0.6, 0.2  # if there is no room for it
+_CUT_THROUGH = 3  # a mark is cut if the edge meets more than one part in this of its width
+_GRAZED = 2  # marks
 _CRUMB = 0.7  # symbol sizes
 _STRAY = 1.5  # symbol sizes, or spaces: a speck that is further from a line's end is not of it
 _SOFT, _BLURRED = 0.55, 0.85  # of the usual step at a stroke's edge, and of that for its darkness
@@ -51,7 +56,7 @@ def lay_out(writing: Writing, backwards: bool, single: bool = False) -> tuple[Wr
 def oddities(writing: Writing, rows: list[Row]) -> list[Oddity | None]:
     """A stain is blurred, and a blot or a picture is outsize. So may some writing be."""
     marks, written = writing.marks, np.concatenate([row.marks for row in rows])
-    traits = marks.edges, marks.edges / marks.peaks.clip(1), marks.pens, marks.heights
+    traits = marks.edges, marks.sharpness, marks.pens, marks.heights
     usual = np.array([marks.typical(trait, written) for trait in traits])
 
     def oddity(own: np.ndarray) -> Oddity | None:
@@ -92,16 +97,15 @@ def cut_apart(writing: Writing, rows: list[Row]) -> tuple[Writing, list[Row]]:
 def _is_scrap(writing: Writing, row: Row, main: Row) -> bool:
     """Whether a row is what the edge has left of another: mostly cut, and lower or slighter."""
     areas = writing.marks.areas[row.marks]
-    strip = len(writing.dark) <= STRIP * writing.size
     # A sheet's outline is only as fine as a stroke, so a sliver of desk may lie just inside it.
     by_edge = writing.at_rim | (writing.on_desk & (writing.inland < SMALL * writing.size))
-    cut = areas[by_edge[row.marks]].sum() > 0.5 * areas.sum()
-    slight = row.spine.height < 0.8 * main.spine.height or (
-        strip and row.spine.ink < 0.5 * main.spine.ink
-    )
+    cut = areas[by_edge[row.marks]].sum() > areas.sum() / 2
+    height, ink = row.spine.height / main.spine.height, row.spine.ink / main.spine.ink
+    if cut and (height < _CUT_HEIGHT or (writing.is_strip and ink < _CUT_INK)):
+        return True
     tallest = np.clip(writing.marks.heights[main.marks].max(), writing.size, 2 * writing.size)
-    no_room = len(writing.dark) <= _ONE_LINE * tallest and row.spine.ink < 0.2 * main.spine.ink
-    return bool((cut and slight) or (no_room and row.spine.height < 0.6 * main.spine.height))
+    cramped = len(writing.dark) <= _ONE_LINE * tallest
+    return bool(cramped and height < _CRAMPED_HEIGHT and ink < _CRAMPED_INK)
 
 
 def _without_scraps(writing: Writing, row: Row) -> np.ndarray:
@@ -113,10 +117,10 @@ def _without_scraps(writing: Writing, row: Row) -> np.ndarray:
     for edge in (marks.labels[0], marks.labels[-1]):
         if len(inked := edge[edge > 0]):
             contact = np.bincount(inked, minlength=len(marks.areas))[own]
-            off = (contact > 0) & (
-                distances_from([row.spine], marks, own)[0] > row.spine.height / 2
-            )
-            if (off & (contact > marks.widths[own] / 3)).sum() > 2 and not off.all():
+            far = distances_from([row.spine], marks, own)[0] > row.spine.height / 2
+            off = far & (contact > 0)
+            cut = off & (contact > marks.widths[own] / _CUT_THROUGH)
+            if cut.sum() > _GRAZED and not off.all():
                 own = own[~off]
     return own
 
@@ -133,8 +137,8 @@ def _without_strays(writing: Writing, own: np.ndarray) -> np.ndarray:
     first, last = np.flatnonzero(writing.weighty[links])[[0, -1]]
     starts, stops = marks.boxes[links, 0], np.maximum.accumulate(marks.boxes[links, 2])
     gaps = starts[1:] - stops[:-1]
-    usual = np.sort(gaps[first:last])[(last - first) * 3 // 4] if last > first else 0
-    run = np.append(0, np.cumsum(gaps > _STRAY * max(writing.size, usual)))
+    space = np.sort(gaps[first:last])[(last - first) * 3 // 4] if last > first else 0
+    run = np.append(0, np.cumsum(gaps > _STRAY * max(writing.size, space)))
     kept = (run >= run[first]) & (run <= run[last])
     left, right = starts[kept][0] - writing.size / 2, stops[kept][-1] + writing.size / 2
     return own[(marks.boxes[own, 2] > left) & (marks.boxes[own, 0] < right)]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from inkgraph.ink.page.marks import weighted_median
 from inkgraph.ink.page.spines import Spine
 from inkgraph.ink.page.view import corners_of, mapped
-from inkgraph.ink.page.writing import Writing
+from inkgraph.ink.page.writing import SYMBOL_INK, Writing
 
 _MARGIN = 0.15  # symbol sizes of paper around the ink
 _STRAIGHT = 0.08  # symbol sizes: a line that strays less from level is not resampled
@@ -94,8 +94,7 @@ def unrolled(writing: Writing, spine: Spine, own: np.ndarray, region: int, colum
         x, y = (np.arange(length, dtype=np.float32) for length in (right - left, above + below))
         sources = np.tile(x, (len(y), 1)), y[:, None] + shifts.astype(np.float32)
         ink = cv2.remap(ink, *sources, cv2.INTER_LINEAR)
-    base = above + weighted_median(
-        boxes[:, 3] - levels.mean(axis=1), np.minimum(marks.areas[own], size**2 / 8)
-    )
+    weights = np.minimum(marks.areas[own], SYMBOL_INK * size**2)
+    base = above + weighted_median(boxes[:, 3] - levels.mean(axis=1), weights)
     ink = cv2.transpose(ink) if column else ink
     return Line(ink, size, region, np.c_[xs, ys - above], base, writing.to_page, column)

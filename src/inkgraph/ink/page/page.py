@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from inkgraph.errors import ImageError, InkgraphError
 from inkgraph.formats.images import naming, read_frames
 from inkgraph.ink.drawing import Drawing, Source, grey_of, name_of, working_pixels
+from inkgraph.ink.marks import bounds
 from inkgraph.ink.page.given import given_rows, ink_outside
 from inkgraph.ink.page.layout import Oddity, Row, lay_out, oddities
 from inkgraph.ink.page.line import Line, unrolled
@@ -23,6 +24,9 @@ from inkgraph.ink.taught_line import Direction
 
 MAX_SYMBOLS = 20_000
 _PLAINLY = 0.35  # how much better marks must line up one way for the other not to be worth trying
+_BOXED = 0.4  # of a mark: with more of it in a box, it is the box's own
+_BORDER = 2  # pixels of paper around a symbol
+_PIXEL = corners_of([-0.5, -0.5, 0.5, 0.5])  # around its centre
 
 
 class Box(NamedTuple):
@@ -76,7 +80,7 @@ class Page:
     def rows(self) -> list[list[Symbol]]:
         """The symbols of each of `lines`."""
         along = -1 if self.direction == "rtl" else 1
-        return [[self._symbol(*self._cut_out(own)) for own in row[::along]] for row in self._groups]
+        return [[self._symbol(own) for own in row[::along]] for row in self._groups]
 
     @property
     def symbols(self) -> list[Symbol]:
@@ -97,8 +101,7 @@ class Page:
             outlines = [line.outline for line in self.lines]
         else:
             outlines = list(map(corners_of, taken))
-        inward = np.linalg.inv(writing.to_page)
-        boxes = ink_outside(writing, [mapped(inward, outline - 0.5) for outline in outlines])
+        boxes = ink_outside(writing, [writing.from_page(outline) for outline in outlines])
         return [self._box_around(corners_of(box) - 0.5) for box in boxes]
 
     def turned(self, quarters: int) -> "Page":
@@ -111,8 +114,9 @@ class Page:
     def likely_turns(self) -> list[int]:
         """The arguments of `turned` that are worth reading with, likeliest first."""
         sideways = self._found.sideways if self._found else -1
-        turns = [0, 2] * (sideways < _PLAINLY), [1, 3] * (sideways > -_PLAINLY)
-        return turns[1] + turns[0] if sideways >= _PLAINLY else turns[0] + turns[1]
+        if abs(sideways) < _PLAINLY:
+            return [0, 2, 1, 3]
+        return [1, 3] if sideways > 0 else [0, 2]
 
     def lines_at(
         self, places: Sequence[tuple[ArrayLike | None, ArrayLike | None]]
@@ -130,18 +134,16 @@ class Page:
         if self._found:
             writing = self._writing
             limits = np.reshape(box, (2, 2)).clip(0, self.pixels.shape[::-1]).ravel()
-            corners = mapped(np.linalg.inv(writing.to_page), corners_of(limits) - 0.5) + 0.5
+            corners = writing.from_page(corners_of(limits)) + 0.5
             corners = np.rint(corners).astype(int).clip(0, writing.dark.shape[::-1])
             (left, top), (right, bottom) = corners.min(axis=0), corners.max(axis=0)
             labels = writing.marks.labels[top:bottom, left:right]
             inside = np.bincount(labels.ravel(), minlength=len(writing.firm))
             inside *= writing.firm | (writing.marks.heights > writing.size)
-            own = inside > 0.4 * writing.marks.areas
+            own = inside > _BOXED * writing.marks.areas
             own |= inside > 2 * inside[own].sum()  # the box takes part of a larger mark
             if own.any():
-                return self._symbol(
-                    *self._cut_out(np.flatnonzero(own), (left, top, right, bottom))
-                ).drawing
+                return self._symbol(np.flatnonzero(own), (left, top, right, bottom)).drawing
         raise ImageError(f"there is no ink in the box {tuple(box)}")
 
     @cached_property
@@ -179,23 +181,12 @@ class Page:
     @cached_property
     def _size(self) -> float:
         """The longer side of a typical symbol."""
-        boxes = [self._writing.marks.boxes[own] for row in self._groups for own in row]
-        if not boxes:
+        if not any(self._groups):
             return self._writing.size
-        extents = np.array([box[:, 2:].max(axis=0) - box[:, :2].min(axis=0) for box in boxes])
+        extents = self._writing.marks.extents([own for row in self._groups for own in row])
         # Symbols that touch make a broad box, so the median alone would be too large.
         heights = max(self._writing.size, np.median(extents[:, 1]))
         return float(min(np.median(extents.max(axis=1)), heights))
-
-    def _cut_out(
-        self, own: ArrayLike, within: ArrayLike | None = None
-    ) -> tuple[np.ndarray, int, int]:
-        boxes = self._writing.marks.boxes[np.asarray(own)]
-        box = np.array([boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)])
-        left, top, right, bottom = (
-            (box if within is None else box.clip(*np.reshape(within, (2, 2)))).ravel().tolist()
-        )
-        return self._writing.ink_of(np.asarray(own), (left, top, right, bottom)), left, top
 
     def _box_around(self, points: np.ndarray) -> Box:
         """From points of the writing."""
@@ -203,15 +194,17 @@ class Page:
         on_page = on_page.clip(0, self.pixels.shape[::-1])
         return Box(*on_page.min(axis=0).tolist(), *on_page.max(axis=0).tolist())
 
-    def _symbol(self, ink: np.ndarray, left: int, top: int) -> Symbol:
-        """The symbol of `ink`, whose corner is given in the writing."""
+    def _symbol(self, own: ArrayLike, within: ArrayLike | None = None) -> Symbol:
+        """The symbol of the marks `own`, or of what they have `within` a box of the writing."""
+        corners = bounds(self._writing.marks.boxes[np.asarray(own)]).reshape(2, 2)
+        if within is not None:
+            corners = corners.clip(*np.reshape(within, (2, 2)))
+        ink = self._writing.ink_of(np.asarray(own), corners.ravel().tolist())
+        hull = cv2.convexHull(cv2.findNonZero(ink)).reshape(-1, 1, 2) + _PIXEL
+        box = self._box_around(hull.reshape(-1, 2) + corners[0])
         x, y, width, height = cv2.boundingRect(ink)
-        ink, left, top = ink[y : y + height, x : x + width], left + x, top + y
-        hull = cv2.convexHull(cv2.findNonZero(ink)).reshape(-1, 1, 2) + corners_of(
-            [-0.5, -0.5, 0.5, 0.5]
-        )
-        box = self._box_around(hull.reshape(-1, 2) + np.array([left, top]))
-        pixels = np.invert(np.pad(ink.T if self._columns else ink, 2))
+        ink = ink[y : y + height, x : x + width]
+        pixels = np.invert(np.pad(ink.T if self._columns else ink, _BORDER))
         size = round(max(height, width) / self._size, 3)
         return Symbol(box, Drawing(self.name, working_pixels(pixels), size=size))
 

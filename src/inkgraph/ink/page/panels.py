@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkgraph.ink.morphology import pen_width
+from inkgraph.ink.morphology import pen_width, square
 from inkgraph.ink.page.marks import weighted_median
 from inkgraph.ink.page.paper import mask_of, paper_level
 
@@ -11,6 +11,8 @@ _SIDE = 900  # panels are looked for in a picture about this long
 _SOLID = 0.95  # of its convex hull
 _MOST_LIGHT = 0.45  # of a panel
 _EVEN = 0.2  # of its contrast with the paper. A desk varies more
+_GROUND = 10, 70  # the percentiles of a panel between which that is measured
+_BOLDEST = 0.25  # symbol sizes: a broader pen makes pips
 _LARGEST = 0.7  # of the writing, in one mark
 _SMALLEST = 7  # pixels of that picture: smaller holes are the counters of bold letters
 _FEWEST = 3  # marks, as a bold 8 has two holes
@@ -30,7 +32,7 @@ def with_panels_reversed(grey: np.ndarray) -> np.ndarray:
             continue
         holes = [outlines[at] for at in np.flatnonzero(parents == panel).tolist()]
         inside, paper = mask_of(outline, small.shape) > 0, int(np.median(small[dark == 0]))
-        darker, lighter = np.percentile(small[inside & (dark > 0)], [10, 70])
+        darker, lighter = np.percentile(small[inside & (dark > 0)], _GROUND)
         if lighter - darker < _EVEN * (paper - lighter) and _is_written(inside, dark, holes):
             grey = grey.copy() if grey is original else grey
             _reverse(grey, (outline[:, 0] + 0.5) * step - 0.5, paper, 2 * step + 1)
@@ -44,13 +46,13 @@ def _is_written(inside: np.ndarray, dark: np.ndarray, holes: list[np.ndarray]) -
     extents = np.array([cv2.boundingRect(hole)[2:] for hole in holes])
     size = weighted_median(extents.max(axis=1), areas)
     several = areas.max() < _LARGEST * areas.sum() and light.sum() < _MOST_LIGHT * inside.sum()
-    return bool(several and size > _SMALLEST and pen_width(light) < size / 4)
+    return bool(several and size > _SMALLEST and pen_width(light) < _BOLDEST * size)
 
 
 def _reverse(grey: np.ndarray, outline: np.ndarray, paper: int, rim: int) -> None:
     inside = mask_of(outline, grey.shape)
-    around = np.ones((rim, rim), np.uint8)
-    grey[cv2.dilate(inside, around) > cv2.erode(inside, around)] = paper
-    within = cv2.erode(inside, around) > 0
+    inner = cv2.erode(inside, square(rim))
+    grey[cv2.dilate(inside, square(rim)) > inner] = paper
+    within = inner > 0
     levels = grey[within].astype(int)
     grey[within] = (paper - (levels - np.median(levels))).clip(0, 255)

@@ -4,10 +4,11 @@ import numpy as np
 
 from inkgraph.ink.page.grid import CELLS, Grid, grown
 from inkgraph.ink.page.outskirts import outskirts
-from inkgraph.ink.page.writing import STRIP, Writing
+from inkgraph.ink.page.writing import Writing
 
 _THREE_LINES = 2.4 * CELLS  # of ink, on both sides of a gutter
 _LEAST_GUTTER = 12 * CELLS**2  # in area. Spaces that line up by chance make less
+_TRIES = 8  # strips for each cell of the least gutter, as one gutter holds many
 
 
 def find_regions(writing: Writing, backwards: bool) -> list[np.ndarray]:
@@ -15,7 +16,7 @@ def find_regions(writing: Writing, backwards: bool) -> list[np.ndarray]:
 
     Notes in the margins come last.
     """
-    if len(writing.dark) <= STRIP * writing.size:
+    if writing.is_strip:
         return [np.flatnonzero(writing.firm)]
     grid = Grid(writing)
     own = ~outskirts(writing, grid)
@@ -55,13 +56,14 @@ def _best_gutter(grid: np.ndarray, text: np.ndarray, gutter: int) -> tuple[int, 
     height, width = grid.shape
     clear = grown(grid, 1, gutter) == 0
     starts = clear & ~np.vstack([np.zeros((1, width), bool), clear[:-1]])
+    # Each upright run of clear cells gets a number of its own.
     strips = np.cumsum(starts.T).reshape(width, height).T * clear
     rows, columns = np.arange(height)[:, None], np.arange(width)
     before = np.maximum.accumulate(np.where(grid, columns, 0), axis=1)
     after = np.minimum.accumulate(np.where(grid, columns, width - 1)[:, ::-1], axis=1)[:, ::-1]
     sides = [text[rows, nearest] * clear for nearest in (before, after)]
     flanked = np.minimum(*(np.bincount(strips.ravel(), side.ravel()) for side in sides))
-    tried = min(8 * gutter, int((flanked >= _THREE_LINES).sum()))
+    tried = min(_TRIES * gutter, int((flanked >= _THREE_LINES).sum()))
     for strip in np.argsort(-flanked)[:tried]:
         ys, xs = np.nonzero(strips == strip)
         start, stop = before[ys, xs].max(), after[ys, xs].min()

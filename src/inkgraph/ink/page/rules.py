@@ -3,30 +3,45 @@
 import cv2
 import numpy as np
 
-from inkgraph.ink.page.marks import Marks
+from inkgraph.ink.page.marks import PageMarks
 from inkgraph.ink.page.paper import Darkness
 from inkgraph.kernels import inner_kernel, kernel
 
-_SHORTEST, _SHORTEST_UPRIGHT = (
-    4.5,
-    6,
-)  # symbol sizes. Shorter lines are strokes, unless they make a frame
-_THICKEST = 0.6  # symbol sizes
-_STEEPEST = 0.3
+# In symbol sizes:
+_SHORTEST, _SHORTEST_UPRIGHT = 4.5, 6  # shorter lines are strokes, unless they make a frame
+_SHORTEST_CROPPED = 2
+_THICKEST = 0.6
+_SMALLEST_FRAME = 1.25
+
+_SPANS = 0.8  # of a crop's width, or of a frame's side
+_UNBROKEN = 0.6  # of the shortest rule: with no mark that is as long, none is looked for
+_OBLONG = 0.85  # of the rectangle around it, which a frame encloses
 _SLENDER = 12  # a rule is this many times as long as it is broad
 _BARE = 0.55  # at least this share of a rule has no writing on it
+_STEEPEST = 0.3
+_SEEDS = 4  # places along the shortest rule from which it is followed
+_SWELLING = 1.4  # times its breadth: where a rule is broader, a stroke hides it
+_WAVER = 40  # a rule's middle wavers by one part in this of the thickest's breadth
+_PULL, _STEER, _SPREAD = 0.3, 0.02, 0.1  # how quickly a path's place, slope and breadth adapt
+_JITTER = 0.8  # pixels
+_BLUR = 0.7  # breadths from its middle, within which a bare rule is erased
+_DARKER, _GRAIN = 1.5, 20  # a stroke is darker than the first times a rule, plus the second of 255
+_UNEVEN, _HEAVIER = 4, 0.2  # a crossing adds this many deviations, and this share, to a rule's ink
+
+_BESIDE, _CROSSED, _RULE = 1, 2, 4  # the flags of a pixel
+_COURSE, _MIDDLE, _BREADTH, _DEPTH, _MASS = range(5)  # of a path, in each row
 
 
-def lift_rules(dark: Darkness, marks: Marks, size: float) -> np.ndarray | None:
+def lift_rules(dark: Darkness, marks: PageMarks, size: float) -> np.ndarray | None:
     """Erase the rules from `dark`, but not where a stroke meets them. Gives a mask of them."""
     image, ruled = dark.image, None
     # In a cropped line, an underline can be no longer than the crop.
-    across = min(_SHORTEST * size, max(0.8 * image.shape[1], 2 * size))
+    across = min(_SHORTEST * size, max(_SPANS * image.shape[1], _SHORTEST_CROPPED * size))
     jobs: list[tuple[tuple[slice, slice], float, float]] = []
-    if marks.lengths.max() > 0.6 * across:
+    if marks.lengths.max() > _UNBROKEN * across:
         jobs.append((np.s_[:, :], across, _SHORTEST_UPRIGHT * size))
     for left, top, right, bottom in marks.boxes[_frames(marks, size)].tolist():
-        side = 0.8 * min(right - left, bottom - top)
+        side = _SPANS * min(right - left, bottom - top)
         jobs.append((np.s_[max(top - 2, 0) : bottom + 2, max(left - 2, 0) : right + 2], side, side))
     before = image.copy() if len(jobs) > 1 else image
     least, thickest = dark.least * 2 // 3, max(3, round(_THICKEST * size))
@@ -51,30 +66,26 @@ def lift_rules(dark: Darkness, marks: Marks, size: float) -> np.ndarray | None:
     return ruled
 
 
-def _frames(marks: Marks, size: float) -> list[int]:
+def _frames(marks: PageMarks, size: float) -> list[int]:
     """Marks that are oblong, larger than a symbol, and have other marks within them."""
     frames, others = [], marks.boxes[marks.lengths > size / 2]
-    for mark in np.flatnonzero(np.minimum(marks.widths, marks.heights) > 1.25 * size):
+    for mark in np.flatnonzero(np.minimum(marks.widths, marks.heights) > _SMALLEST_FRAME * size):
         left, top, right, bottom = marks.boxes[mark]
         within = (others[:, 0] > left) & (others[:, 1] > top) & (others[:, 2] < right)
         if (within & (others[:, 3] < bottom)).any():
             own = (marks.labels[top:bottom, left:right] == mark).view(np.uint8)
             outline = cv2.findContours(own, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0]
-            if cv2.contourArea(outline) > 0.85 * np.prod(cv2.minAreaRect(outline)[1]):
+            if cv2.contourArea(outline) > _OBLONG * np.prod(cv2.minAreaRect(outline)[1]):
                 frames.append(int(mark))
     return frames
-
-
-_BESIDE, _CROSSED, _RULE = 1, 2, 4
-_COURSE, _MIDDLE, _BREADTH, _DEPTH, _MASS = range(5)  # of a path, in each row
 
 
 @kernel
 def _trace(dark: np.ndarray, least: int, shortest: float, thickest: int, found: np.ndarray) -> None:
     """Mark in `found` the rules that run down `dark`."""
     seen = np.zeros(dark.shape, np.bool_)
-    path = np.empty((len(dark), 5))
-    for top in range(0, len(dark), int(shortest / 4) + 1):
+    path = np.empty((len(dark), _MASS + 1))
+    for top in range(0, len(dark), int(shortest / _SEEDS) + 1):
         stop = 0
         for x in range(dark.shape[1]):
             if x < stop or dark[top, x] <= least:
@@ -84,7 +95,7 @@ def _trace(dark: np.ndarray, least: int, shortest: float, thickest: int, found: 
                 continue
             middle, breadth = (start + stop - 1) / 2, stop - start
             last = _follow(dark, least, thickest, top, 1, middle, breadth, path, seen)
-            if last - top > shortest / 4:
+            if last - top > shortest / _SEEDS:
                 first = _follow(dark, least, thickest, top, -1, middle, breadth, path, seen)
                 if last - first >= shortest:
                     rows = slice(first, last + 1)
@@ -136,15 +147,13 @@ def _follow(
                 path[y, _MASS] += dark[y, inked]
             path[y, _BREADTH], path[y, _MIDDLE] = stop - start, (start + stop - 1) / 2
             gap, last, off = 0, y, path[y, _MIDDLE] - middle
-            if (
-                stop - start <= min(1.4 * breadth + 1, thickest)
-                and abs(off) <= 1 + breadth / 3 + thickest / 40
-            ):
+            thin = stop - start <= min(_SWELLING * breadth + 1, thickest)
+            if thin and abs(off) <= 1 + breadth / 3 + thickest / _WAVER:
                 clear += 1
                 seen[y, start:stop] = True
-                middle += 0.3 * off
-                slope = min(max(slope + 0.02 * off, -_STEEPEST), _STEEPEST)
-                breadth += 0.1 * (stop - start - breadth)
+                middle += _PULL * off
+                slope = min(max(slope + _STEER * off, -_STEEPEST), _STEEPEST)
+                breadth += _SPREAD * (stop - start - breadth)
             else:
                 hidden += 1
                 if hidden > 2 * clear + thickest // 2 + 2:
@@ -157,37 +166,37 @@ def _follow(
 @kernel
 def _mark(dark: np.ndarray, path: np.ndarray, thickest: int, found: np.ndarray) -> None:
     """If `path` is a rule, mark it: as bare, or as crossed where it holds more ink than usual."""
-    breadth, mass, darkest = (
-        _median(path[:, _BREADTH]),
-        _median(path[:, _MASS]),
-        1.5 * _median(path[:, _DEPTH]) + 20,
-    )
-    uneven = _median(np.abs(path[:, _MASS] - mass))
-    most = mass + min(max(4 * uneven, 0.2 * mass), mass)
-    bare, last, span = 0, len(path) - 1, min(2 * thickest, len(path) // 4 + 1)
-    for y in range(len(path)):
-        before, after = max(y - span, 0), min(y + span, last)
-        rise = (path[after, _COURSE] - path[before, _COURSE]) / (after - before)
-        off = path[y, _MIDDLE] - path[before, _COURSE] - rise * (y - before)
-        bare += (
-            abs(off) <= 0.8 + 0.1 * breadth + thickest / 40
-            and mass / 2 < path[y, _MASS] < 1.5 * mass
-        )
-    if breadth > min(thickest, len(path) / _SLENDER) or bare < _BARE * len(path):
+    breadth, mass = _median(path[:, _BREADTH]), _median(path[:, _MASS])
+    if breadth > min(thickest, len(path) / _SLENDER):
         return
+    if _bare_rows(path, breadth, mass, thickest) < _BARE * len(path):
+        return
+    darkest = _DARKER * _median(path[:, _DEPTH]) + _GRAIN
+    uneven = _median(np.abs(path[:, _MASS] - mass))
+    most = mass + min(max(_UNEVEN * uneven, _HEAVIER * mass), mass)
     for y in range(len(path)):
-        middle, reach, state = path[y, _COURSE], breadth / 2 + 1, _CROSSED
         if path[y, _MASS] <= most:
-            middle, reach, state = (
-                path[y, _MIDDLE],
-                0.7 * min(max(breadth, path[y, _BREADTH]), 2 * breadth) + 1,
-                _RULE,
-            )
-        for x in range(
-            max(int(middle - reach - 1), 0), min(int(middle + reach + 3), found.shape[1])
-        ):
+            reach = _BLUR * min(max(breadth, path[y, _BREADTH]), 2 * breadth) + 1
+            middle, state = path[y, _MIDDLE], _RULE
+        else:
+            middle, reach, state = path[y, _COURSE], breadth / 2 + 1, _CROSSED
+        start, stop = int(middle - reach - 1), int(middle + reach + 3)
+        for x in range(max(start, 0), min(stop, found.shape[1])):
             if dark[y, x] <= darkest:
                 found[y, x] |= state if abs(x - middle) <= reach else _BESIDE
+
+
+@inner_kernel
+def _bare_rows(path: np.ndarray, breadth: float, mass: float, thickest: int) -> int:
+    """In how many rows `path` runs straight, and holds about its usual ink."""
+    bare, span = 0, min(2 * thickest, len(path) // 4 + 1)
+    leeway = _JITTER + 0.1 * breadth + thickest / _WAVER
+    for y in range(len(path)):
+        before, after = max(y - span, 0), min(y + span, len(path) - 1)
+        rise = (path[after, _COURSE] - path[before, _COURSE]) / (after - before)
+        off = path[y, _MIDDLE] - path[before, _COURSE] - rise * (y - before)
+        bare += abs(off) <= leeway and abs(path[y, _MASS] - mass) < mass / 2
+    return bare
 
 
 @kernel

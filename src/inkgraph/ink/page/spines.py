@@ -1,21 +1,38 @@
 """The curves that lines of writing follow, and the marks on each. Only boxes are looked at."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
 
 from inkgraph.errors import ImageError
-from inkgraph.ink.page.marks import Marks, weighted_median
+from inkgraph.ink.page.marks import PageMarks, weighted_median
 from inkgraph.ink.page.writing import SMALL, Writing
 
 MAX_LINES = 2_000
-_CELL = 0.25  # symbol sizes, as are all that follow
+
+# In symbol sizes:
+_CELL = 0.25
 _TALL = 1.9
 _ALONG, _ACROSS = 1.5, 0.35  # how far a mark's pull on a ridge reaches
-_SAME_LINE = 0.8
+_SAME_LINE, _SAME_LEVEL = 0.8, 0.5  # between the middles of two parts
+_BESIDE = 2  # parts with less of a gap, or of an overlap, are side by side
 _ACCENTS = 1.5  # how far from its line's middle a small mark may be
-_STIFFNESS = 5  # a line bends over about this length
+_LOW = 0.7  # the height of a row of accents
+_STIFFNESS, _KNOTS = 5, 2  # a line bends over about the first, and has a point at each second
+_LOOSEST = 3  # the step between pale marks or dots that are writing
+_LOWEST_PALE = 0.6
+
+_LEVELLING = 0.1  # stiffnesses squared: marks that spread less show little of a slope
+_DRIFT = 20  # across a gap, a line may rise or fall by one part in this
+_SLIGHT = 0.3  # of a line's ink
+_SHARED = 0.6  # of the lighter line's ink
+_FAINTEST = 0.02  # of a mark's density: a lower ridge is none
+_EVEN = 1.4  # the longest step between dots over the shortest
+_HANGING = 1.25  # accents stand this many times further above letters than anything hangs below
+_NEAREST_FIRST = np.array([0, 1, -1, 2, -2, 3, -3])  # cells from a mark to its ridge
+_PADDING = 4  # cells above and below, which leave room for those
 
 
 @dataclass(eq=False)
@@ -30,17 +47,17 @@ class Spine:
     reach: float  # how far from the middle its longer strokes go
 
     @classmethod
-    def through(cls, marks: Marks, members: np.ndarray, size: float) -> "Spine":
+    def through(cls, marks: PageMarks, members: np.ndarray, size: float) -> "Spine":
         """A straight line is fitted around each of a few points, and held level if it is short."""
         (x, y), areas = marks.centres[members].T, marks.areas[members]
         left, right = marks.boxes[members, 0].min(), marks.boxes[members, 2].max()
-        xs = np.linspace(left, right, 2 + int((right - left) / (2 * size)))
+        xs = np.linspace(left, right, 2 + int((right - left) / (_KNOTS * size)))
         apart = (x - xs[:, None]) / (_STIFFNESS * size)
         weights = np.exp(-0.5 * (apart**2 - (apart**2).min(axis=1, keepdims=True))) * areas
         weights /= weights.sum(axis=1, keepdims=True)
         middle, level = (weights * apart).sum(axis=1), weights @ y
         apart -= middle[:, None]
-        slope = (weights * apart) @ y / ((weights * apart**2).sum(axis=1) + 0.1)
+        slope = (weights * apart) @ y / ((weights * apart**2).sum(axis=1) + _LEVELLING)
         height = weighted_median(marks.heights[members], areas)
         ys = level - slope * middle
         reaches = np.sort(np.abs(marks.boxes[members, 1::2].T - np.interp(x, xs, ys)).max(axis=0))
@@ -78,14 +95,16 @@ def find_spines(writing: Writing, region: np.ndarray) -> list[Spine]:
     return _from_the_top(spines)
 
 
-def _unshared(marks: Marks, region: np.ndarray, spines: list[Spine], size: float) -> list[Spine]:
+def _unshared(
+    marks: PageMarks, region: np.ndarray, spines: list[Spine], size: float
+) -> list[Spine]:
     """Two lines that mostly cross the same marks are one: of tall symbols, some of them broken."""
     spines = _from_the_top(spines)
     if len(spines) < 2:
         return spines
     crossed = distances_from(spines, marks, region) == 0
     ink, shared = crossed @ marks.areas[region], (crossed[1:] & crossed[:-1]) @ marks.areas[region]
-    starts = np.flatnonzero(shared <= 0.6 * np.minimum(ink[1:], ink[:-1])) + 1
+    starts = np.flatnonzero(shared <= _SHARED * np.minimum(ink[1:], ink[:-1])) + 1
     return [
         spines[run[0]]
         if len(run) == 1
@@ -95,7 +114,7 @@ def _unshared(marks: Marks, region: np.ndarray, spines: list[Spine], size: float
 
 
 def share_out(
-    marks: Marks,
+    marks: PageMarks,
     region: np.ndarray,
     spines: list[Spine],
     size: float,
@@ -108,15 +127,14 @@ def share_out(
     return (distances == 0) | (nearest & (distances < _ACCENTS * heights))
 
 
-def distances_from(spines: list[Spine], marks: Marks, chosen: np.ndarray) -> np.ndarray:
+def distances_from(spines: list[Spine], marks: PageMarks, chosen: np.ndarray) -> np.ndarray:
     """(spine, mark): how far the mark's box is above or below the spine."""
     x, (_, top, _, bottom) = marks.centres[chosen, 0], marks.boxes[chosen].T
     levels = np.array([spine.at(x) for spine in spines], np.float32).reshape(len(spines), len(x))
-    # Accents stand further above their letters than anything hangs below.
-    return np.maximum(1.25 * (top - levels), levels - bottom).clip(0)
+    return np.maximum(_HANGING * (top - levels), levels - bottom).clip(0)
 
 
-def _lines(marks: Marks, chosen: np.ndarray, size: float) -> list[Spine]:
+def _lines(marks: PageMarks, chosen: np.ndarray, size: float) -> list[Spine]:
     if not len(chosen):
         return []
     spines = [Spine.through(marks, members, size) for members in _ridges(marks, chosen, size)]
@@ -126,12 +144,12 @@ def _lines(marks: Marks, chosen: np.ndarray, size: float) -> list[Spine]:
     return spines
 
 
-def _ridges(marks: Marks, chosen: np.ndarray, size: float) -> list[np.ndarray]:
+def _ridges(marks: PageMarks, chosen: np.ndarray, size: float) -> list[np.ndarray]:
     """The marks on each ridge of ink, once every mark is flattened to its middle and smeared."""
     cell, corner = _CELL * size, marks.boxes[chosen, :2].min(axis=0)
-    x, y = ((marks.centres[chosen] - corner) / cell + (0, 4.5)).astype(int).T
+    x, y = ((marks.centres[chosen] - corner) / cell + (0, _PADDING + 0.5)).astype(int).T
     left, right = ((marks.boxes[chosen, ::2] - corner[0]) / cell).astype(int).T
-    steps = np.zeros((y.max() + 5, right.max() + 2))
+    steps = np.zeros((y.max() + _PADDING + 1, right.max() + 2))
     density = marks.areas[chosen] / (right + 1 - left)
     np.add.at(steps, (y, left), density)
     np.add.at(steps, (y, right + 1), -density)
@@ -139,45 +157,30 @@ def _ridges(marks: Marks, chosen: np.ndarray, size: float) -> list[np.ndarray]:
     smear = cv2.GaussianBlur(
         votes, (0, 0), _ALONG / _CELL, None, _ACROSS / _CELL, cv2.BORDER_CONSTANT
     )
+    above, middle, below = smear[:-2], smear[1:-1], smear[2:]
     crest = np.zeros(smear.shape, np.uint8)
-    crest[1:-1] = (
-        (smear[1:-1] > smear[:-2])
-        & (smear[1:-1] >= smear[2:])
-        & (smear[1:-1] > 0.02 * np.median(density))
-    )
-    labels = cv2.connectedComponents(crest)[1]
-    offsets = np.array([0, 1, -1, 2, -2, 3, -3])
-    near = labels[y[:, None] + offsets, x[:, None]]
+    crest[1:-1] = (middle > above) & (middle >= below) & (middle > _FAINTEST * np.median(density))
+    near = cv2.connectedComponents(crest)[1][y[:, None] + _NEAREST_FIRST, x[:, None]]
     ridge = near[np.arange(len(x)), (near > 0).argmax(axis=1)]
     ridge = np.where(ridge > 0, ridge, -chosen)  # a mark that is off every ridge stands alone
     order = np.argsort(ridge, kind="stable")
     return np.split(chosen[order], np.flatnonzero(np.diff(ridge[order])) + 1)
 
 
-def _gathered(marks: Marks, parts: list[Spine], size: float) -> list[Spine]:
+def _gathered(marks: PageMarks, parts: list[Spine], size: float) -> list[Spine]:
     """Heaviest first, each part goes on a line at its level, is left as accents, or starts one."""
     lines: list[Spine] = []
     xs = np.arange(0, marks.labels.shape[1] + size, size)
     levels = np.empty((min(len(parts), MAX_LINES), len(xs)))
     for part in sorted(parts, key=lambda part: -part.ink):
-        columns = (part.xs / size).astype(int)
-        offsets = np.abs(levels[: len(lines), columns] - part.ys)
-        at = int(offsets.mean(axis=1).argmin()) if lines else 0
         if lines:
-            line = lines[at]
-            gap = max(line.xs[0] - part.xs[-1], part.xs[0] - line.xs[-1])
-            offset = offsets[at].mean() if gap < 0 else offsets[at, -int(part.xs[0] < line.xs[0])]
-            if offset < _SAME_LINE * size + min(max(gap, 0) / 20, size / 2):
-                if gap > -2 * size or offset < 0.5 * size or part.ink > 0.3 * line.ink:
-                    lines[at] = Spine.through(marks, np.r_[line.members, part.members], size)
-                    levels[at] = lines[at].at(xs)
-                continue
-            reach = (part.height + line.height) / 2
-            if part.ink < 0.3 * line.ink:
-                reach = max(
-                    part.height / 2 + line.reach, (part.height < 0.7 * size) * _ACCENTS * size
-                )
-            if gap < 2 * size and offset < reach:
+            offsets = np.abs(levels[: len(lines), (part.xs / size).astype(int)] - part.ys)
+            at = int(offsets.mean(axis=1).argmin())
+            line, fate = lines[at], _fate(part, lines[at], offsets[at], size)
+            if fate == "joins":
+                lines[at] = Spine.through(marks, np.r_[line.members, part.members], size)
+                levels[at] = lines[at].at(xs)
+            if fate != "apart":
                 continue
         if len(lines) == MAX_LINES:
             raise ImageError(f"the page is over the limit of {MAX_LINES:,} lines")
@@ -186,17 +189,38 @@ def _gathered(marks: Marks, parts: list[Spine], size: float) -> list[Spine]:
     return lines
 
 
-def _is_close_set(marks: Marks, spine: Spine, size: float) -> bool:
+def _fate(
+    part: Spine, line: Spine, offsets: np.ndarray, size: float
+) -> Literal["joins", "accents", "apart"]:
+    """What `part` is to a heavier `line`, given how far each of its points is from that level."""
+    gap = max(line.xs[0] - part.xs[-1], part.xs[0] - line.xs[-1])
+    nearer_end = -1 if part.xs[0] < line.xs[0] else 0
+    offset = offsets.mean() if gap < 0 else offsets[nearer_end]
+    slight = part.ink < _SLIGHT * line.ink
+    if offset < _SAME_LINE * size + min(max(gap, 0) / _DRIFT, size / 2):
+        over_it = gap <= -_BESIDE * size and offset >= _SAME_LEVEL * size
+        return "accents" if slight and over_it else "joins"
+    if slight:
+        low = part.height < _LOW * size
+        reach = max(part.height / 2 + line.reach, _ACCENTS * size if low else 0)
+    else:
+        reach = (part.height + line.height) / 2
+    return "accents" if gap < _BESIDE * size and offset < reach else "apart"
+
+
+def _is_close_set(marks: PageMarks, spine: Spine, size: float) -> bool:
     """Whether pale marks are several and side by side, as writing is and dirt is not."""
     steps = np.diff(np.sort(marks.centres[spine.members, 0]))
-    return len(steps) > 1 and np.median(steps) < 3 * size and spine.height > 0.6 * size
+    return (
+        len(steps) > 1 and np.median(steps) < _LOOSEST * size and spine.height > _LOWEST_PALE * size
+    )
 
 
-def _is_dotted(marks: Marks, spine: Spine, size: float) -> bool:
+def _is_dotted(marks: PageMarks, spine: Spine, size: float) -> bool:
     """Whether dots are spaced as a pen places them, which dust is not."""
     steps = np.diff(np.sort(marks.centres[spine.members, 0]))
     steps = steps[steps > _CELL * size]  # the two of a colon count once
-    return len(steps) > 1 and steps.max() < min(3 * size, 1.4 * steps.min())
+    return len(steps) > 1 and steps.max() < min(_LOOSEST * size, _EVEN * steps.min())
 
 
 def _from_the_top(spines: list[Spine]) -> list[Spine]:

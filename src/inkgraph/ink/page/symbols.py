@@ -5,9 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from inkgraph.ink.page.marks import Marks
+from inkgraph.ink.page.marks import PageMarks
 
-_DOT = 0.3  # symbol sizes
+# In symbol sizes:
+_DOT, _LEAN = 0.3, 0.2  # the length of a dot, and how far aside of its stem it may be
+_WIDEST_GAP = 0.45  # within a symbol of a row
+_BODY, _WIDEST = 0.8, 1.6  # that symbol is no wider than the first and a space, or than the second
+_COLUMN_GAP, _TALLEST = 0.6, 1.35  # the gap within a symbol of a column, and its height
+
+_CLOSE = 0.3  # spaces
+_LARGER = 70  # the percentile of gaps that is a space, and of a column's groups that is whole
+_DUST, _FAINT = 0.5, 0.02  # dust has less than these shares of a pen's dot and of the most ink
 
 
 @dataclass
@@ -27,37 +35,38 @@ class Group:
 
 
 def group_marks(
-    marks: Marks, rows: list[np.ndarray], size: float, columns: bool
+    marks: PageMarks, rows: list[np.ndarray], size: float, columns: bool
 ) -> list[list[list[int]]]:
     """For each row, the marks of each symbol.
 
     Marks join if they lie over one another, or far closer than this page's symbols do.
     """
     stacked = [_without_dust(marks, row, _stacked(_singly(marks, row, size))) for row in rows]
-    boxes = [marks.boxes[group.marks] for row in stacked for group in row]
-    if not boxes:
+    if not any(stacked):
         return []
-    extents = np.array([box[:, 2:].max(axis=0) - box[:, :2].min(axis=0) for box in boxes])
+    extents = marks.extents([group.marks for row in stacked for group in row])
     # In a column the parts of a symbol follow one another, so only the larger groups are whole.
-    whole = np.percentile(extents.max(axis=1), 70) if columns else np.median(extents[:, 1])
+    whole = np.percentile(extents.max(axis=1), _LARGER) if columns else np.median(extents[:, 1])
     size = max(size, float(whole))
     spaces = [b.start - a.stop for row in stacked for a, b in pairwise(row)]
-    space = max(0.0, float(np.percentile(spaces, 70))) if spaces else 0.0
-    close, widest = min(0.3 * space, 0.45 * size), min(0.8 * size + space, 1.6 * size)
+    space = max(0.0, float(np.percentile(spaces, _LARGER))) if spaces else 0.0
     if columns:
-        close, widest = 0.6 * size, 1.35 * size
+        close, widest = _COLUMN_GAP * size, _TALLEST * size
+    else:
+        close = min(_CLOSE * space, _WIDEST_GAP * size)
+        widest = min(_BODY * size + space, _WIDEST * size)
     return [[group.marks for group in _joined(row, close, widest)] for row in stacked]
 
 
-def _without_dust(marks: Marks, row: np.ndarray, groups: list[Group]) -> list[Group]:
+def _without_dust(marks: PageMarks, row: np.ndarray, groups: list[Group]) -> list[Group]:
     """Less the groups that hold less ink than the row's pen leaves in a dot."""
     pen, peak = (marks.typical(values, row) for values in (marks.pens, marks.peaks))
     inks = [marks.areas[group.marks] @ marks.peaks[group.marks] for group in groups]
-    least = min(0.5 * pen**2 * peak, 0.02 * max(inks))
+    least = min(_DUST * pen**2 * peak, _FAINT * max(inks))
     return [group for group, ink in zip(groups, inks, strict=True) if ink >= least]
 
 
-def _singly(marks: Marks, row: np.ndarray, size: float) -> list[Group]:
+def _singly(marks: PageMarks, row: np.ndarray, size: float) -> list[Group]:
     """Each mark on its own, but for a dot just above a larger one, as on a leaning i."""
     groups = {mark: Group([mark], *marks.boxes[mark, ::2].tolist()) for mark in row.tolist()}
     small = marks.lengths[row] < _DOT * size
@@ -66,7 +75,7 @@ def _singly(marks: Marks, row: np.ndarray, size: float) -> list[Group]:
     for dot in row[small].tolist() if len(bodies) else []:
         start, _, stop, bottom = marks.boxes[dot]
         aside = np.where(top >= bottom, np.maximum(left - stop, start - right), np.inf)
-        if aside.min() <= 0.2 * size:
+        if aside.min() <= _LEAN * size:
             groups[int(bodies[aside.argmin()])].marks += groups.pop(dot).marks
     return sorted(groups.values(), key=lambda group: group.start)
 

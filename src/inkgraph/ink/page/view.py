@@ -20,6 +20,11 @@ def corners_of(box: ArrayLike) -> np.ndarray:
     return np.asarray(box, float)[[[0, 1], [2, 1], [2, 3], [0, 3]]]
 
 
+def sides_of(outline: np.ndarray) -> np.ndarray:
+    """(n, 2): the step from each point of a closed outline to the next."""
+    return np.roll(outline, -1, axis=0) - outline
+
+
 def enlarging(factor: float) -> np.ndarray:
     """From the pixels of an image reduced by `factor` to the original's."""
     return np.array([(factor, 0, (factor - 1) / 2), (0, factor, (factor - 1) / 2), (0, 0, 1)])

@@ -6,31 +6,40 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from inkgraph.errors import ImageError
-from inkgraph.ink.morphology import reduce
+from inkgraph.ink.morphology import grow, reduce
 from inkgraph.ink.page.dots import join_dots, like_dots
-from inkgraph.ink.page.marks import Marks, find_marks, weighted_median
+from inkgraph.ink.page.marks import PageMarks, find_marks, weighted_median
 from inkgraph.ink.page.panels import with_panels_reversed
 from inkgraph.ink.page.paper import darkness, ink_is_light, mask_of, widest_stroke
 from inkgraph.ink.page.rules import lift_rules
 from inkgraph.ink.page.sheet import find_sheet, squaring
 from inkgraph.ink.page.skew import find_skew
-from inkgraph.ink.page.view import enlarging, mapped, seen
+from inkgraph.ink.page.view import enlarging, mapped, seen, sides_of
 
 MAX_SIDE = 30_000
 _GLANCE_PIXELS = 1_100_000
 _ROOMY = 160  # pixels. A narrower image has no room for a desk or a panel
 _LEGIBLE, _AMPLE = 5, 48  # symbol sizes in pixels: below which to look closer, and the least kept
 _FEW = 40  # marks. So few may be the thin parts of large, filled shapes
+_SOLID = 1.2  # times the size of those parts
 _SOFTEST = 8  # pixels, in which the edge of such a shape reaches its full darkness
 _WINDOW = 1.5  # symbol sizes: anything dark that is broader is shade
+_LEAST_WINDOW = 9  # pixels
+_CALM = 3 * _LEGIBLE  # larger writing can stand smoothing
+_RIM, _SOFT = 6, 30  # parts of a symbol size: the breadth of an edge of the sheet, and of a stroke
+_FEW_RULES = 10  # one part in this of the ink
+_SCRAP = 0.7  # of a mark: if more lies along rules, it is what lifting them left
+_FOLD = 3  # a fold is this many times as long as any symbol, and the image as broad as the fold
 _FULL = 0.9  # of a typical mark's darkest pixel
 _STAIN, _PICTURE = 3, 12  # symbol sizes: a pale mark that is taller is no symbol, nor is a dark one
 _HAIRLINE = 0.8  # of the usual pen: a thinner mark counts as paler
 _BOLDEST = 0.1  # symbol sizes: beside filled shapes, a pen is still no hairline
 SMALL = 0.45  # symbol sizes
-STRIP = 5  # symbol sizes: a lower image is a cropped line or two, with no desk, skew or columns
+SYMBOL_INK = 1 / 8  # symbol sizes squared: about the least area of a whole symbol
+_STRIP = 5  # symbol sizes
 
 
 @dataclass(frozen=True)
@@ -38,7 +47,7 @@ class Writing:
     """Ink whose lines run from side to side."""
 
     dark: np.ndarray
-    marks: Marks
+    marks: PageMarks
     firm: np.ndarray  # for each mark, whether it is ink
     size: float  # of a typical symbol, in pixels of `dark`
     rim: np.ndarray  # the outline of the sheet, or of the image, in pixels of `dark`
@@ -46,6 +55,15 @@ class Writing:
     on_desk: bool
     table: tuple[int, int] | None  # the left and right of a ruled grid that most of the ink is in
     sideways: float = 0.0  # from -1 to 1: how much more the marks line up in columns than in rows
+
+    @property
+    def is_strip(self) -> bool:
+        """Whether it is a cropped line or two, with no desk, skew or columns."""
+        return len(self.dark) <= _STRIP * self.size
+
+    def from_page(self, points: ArrayLike) -> np.ndarray:
+        """Points of the user's image, from its top left corner, as pixel centres of `dark`."""
+        return mapped(np.linalg.inv(self.to_page), np.asarray(points, float) - 0.5)
 
     @cached_property
     def pale(self) -> np.ndarray:
@@ -62,17 +80,18 @@ class Writing:
     def at_rim(self) -> np.ndarray:
         """For each mark, whether it reaches the edge of the sheet or of the image."""
         band = np.zeros_like(self.dark)
-        cv2.polylines(band, [np.rint(self.rim).astype(np.int32)], True, 1, 2 + int(self.size / 6))
+        cv2.polylines(
+            band, [np.rint(self.rim).astype(np.int32)], True, 1, 2 + int(self.size / _RIM)
+        )
         reached = self.marks.labels.ravel()[np.flatnonzero(band.view(bool))]
         return np.bincount(reached, minlength=len(self.firm)) > 0
 
     @cached_property
     def inland(self) -> np.ndarray:
         """How far the centre of each mark is from that edge."""
-        sides = np.roll(self.rim, -1, axis=0) - self.rim
-        normals = (
-            sides[:, ::-1] * (1, -1) / np.maximum(np.linalg.norm(sides, axis=1), 1e-6)[:, None]
-        )
+        sides = sides_of(self.rim)
+        lengths = np.linalg.norm(sides, axis=1, keepdims=True).clip(1e-6)
+        normals = sides[:, ::-1] * (1, -1) / lengths
         return np.abs(self.marks.centres @ normals.T - (self.rim * normals).sum(axis=1)).min(axis=1)
 
     def ink_of(self, own: np.ndarray, box: Sequence[int], with_faint: bool = False) -> np.ndarray:
@@ -81,13 +100,12 @@ class Writing:
         window = np.s_[max(top, 0) : bottom, max(left, 0) : right]
         dark = self.dark[window]
         kinds = self.firm.astype(np.uint8)
-        kinds[own] = 2
+        kinds[own] = 2  # so 1 is another firm mark, and 0 is paper or faint ink
         kind = kinds.take(self.marks.labels[window])
         full = _FULL * weighted_median(self.marks.peaks[own], self.marks.areas[own])
         ink = cv2.convertScaleAbs(dark, alpha=255 / full)
         # A stroke's soft edge lies outside its mark.
-        soft = np.ones((3 + 2 * int(self.size / 30),) * 2, np.uint8)
-        nearest = cv2.dilate(kind, soft)
+        nearest = grow(kind, 1 + int(self.size / _SOFT))
         ink *= (kind != 1) & (nearest != 1 if with_faint else nearest == 2)
         ahead = max(-top, 0), max(-left, 0)
         behind = bottom - top - ahead[0] - len(ink), right - left - ahead[1] - ink.shape[1]
@@ -126,7 +144,7 @@ def find_writing(grey: np.ndarray, turn: np.ndarray, whole: bool = True) -> Writ
     if first is None:
         return None
     size, angle, sideways = first.size * factor, 0.0, 0.0
-    if whole and len(first.dark) > STRIP * first.size:
+    if whole and not first.is_strip:
         angle, sideways = find_skew(first.marks, first.firm, first.size)
     elif factor == 1 and size < 2 * _AMPLE:
         return first
@@ -138,7 +156,7 @@ def find_writing(grey: np.ndarray, turn: np.ndarray, whole: bool = True) -> Writ
 
 def _with_solids(thin: Writing | None, broad: Writing | None) -> Writing | None:
     """`broad`, if its marks are larger and are not shade, which is soft or meets the edge."""
-    if broad is None or (thin is not None and broad.size < 1.2 * thin.size):
+    if broad is None or (thin is not None and broad.size < _SOLID * thin.size):
         return thin
     marks = broad.marks
     shade = broad.at_rim | (marks.peaks > _SOFTEST * marks.edges)
@@ -153,61 +171,62 @@ def _look(
     size: float | None,
     window: int = 0,
 ) -> Writing | None:
+    """The writing in `grey` as `seen`. `size` is its size there, if a glance has measured it."""
     image, rim, to_page = seen(grey, view, sheet, factor)
-    window = window or (
-        widest_stroke(image.shape) if size is None else max(9, round(_WINDOW * size))
-    )
+    if size is not None:
+        window = max(_LEAST_WINDOW, round(_WINDOW * size))
+    window = window or widest_stroke(image.shape)
     upright = np.array_equal(view, np.rint(view))
     mask = None if sheet is None and upright else mask_of(rim, image.shape)
-    dark = darkness(image, window, mask, calm=size is not None and size > 3 * _LEGIBLE)
+    dark = darkness(image, window, mask, calm=size is not None and size > _CALM)
     reach = window // 4
     marks = find_marks(dark, reach)
     if not (firm := _firm(marks, dark.least)).any():
         return None
     rough = marks.size(firm)
     # A glance only takes measurements, which a few rules do not sway.
-    few = marks.areas[firm & (marks.lengths > STRIP * rough)].sum() < marks.areas[firm].sum() / 10
+    long = firm & (marks.lengths > _STRIP * rough)
+    few = marks.areas[long].sum() < marks.areas[firm].sum() / _FEW_RULES
     ruled = None if size is None and factor > 1 and few else lift_rules(dark, marks, rough)
     if ruled is not None:
         marks = find_marks(dark, reach)
         under = np.flatnonzero(ruled)
         touched = marks.labels.take(under)
-        scraps = np.bincount(touched, minlength=len(marks.areas)) > 0.7 * marks.areas
+        scraps = np.bincount(touched, minlength=len(marks.areas)) > _SCRAP * marks.areas
         dark.image.put(under[scraps[touched]], 0)
         if not (firm := _firm(marks, dark.least) & ~scraps).any():
             return None
     size = marks.size(firm)
-    if len(dots := like_dots(marks, firm, size)) and not (
-        size := join_dots(dark.image, marks, dots, size)
-    ):
-        marks = find_marks(dark, reach)
-        size = marks.size(firm := marks.firm(dark.least))
+    if len(dots := like_dots(marks, firm, size)):
+        size = join_dots(dark.image, marks, dots, size)
+        if not size:  # the dots are strokes now
+            marks = find_marks(dark, reach)
+            size = marks.size(firm := marks.firm(dark.least))
     firm &= marks.heights <= np.where(marks.pale(firm), _STAIN, _PICTURE) * size
     table = None if ruled is None else _table(ruled, marks, firm, size)
     return Writing(dark.image, marks, firm, size, rim, to_page, sheet is not None, table)
 
 
 def _table(
-    ruled: np.ndarray, marks: Marks, firm: np.ndarray, size: float
+    ruled: np.ndarray, marks: PageMarks, firm: np.ndarray, size: float
 ) -> tuple[int, int] | None:
+    """The left and right of the largest net of rules, if most of the ink is within it."""
     cell = max(1, int(size / 4))
-    joined = cv2.dilate(
-        reduce(ruled.view(np.uint8) * np.uint8(255), cell), np.ones((3, 3), np.uint8)
-    )
+    joined = grow(reduce(ruled.view(np.uint8) * np.uint8(255), cell), 1)
     stats = cv2.connectedComponentsWithStats(joined)[2][1:]
     if not len(stats):
         return None
-    left, top, width, height = (cell * stats[stats[:, 4].argmax(), :4]).tolist()
+    left, top, width, height = (cell * stats[stats[:, cv2.CC_STAT_AREA].argmax(), :4]).tolist()
     x, y = (marks.centres - (left, top)).T
     within = firm & (x > 0) & (y > 0) & (x < width) & (y < height)
     return (left, left + width) if marks.areas[within].sum() > marks.areas[firm].sum() / 2 else None
 
 
-def _firm(marks: Marks, least: int) -> np.ndarray:
+def _firm(marks: PageMarks, least: int) -> np.ndarray:
     """The marks of ink. One that crosses an otherwise uncropped image is a shadow or a fold."""
     firm, extent = marks.firm(least), np.array(marks.labels.shape[::-1])
     spans = marks.boxes[:, 2:] - marks.boxes[:, :2]
-    across = (spans == extent).any(axis=1) & (spans < extent / 3).any(axis=1)
-    alone = marks.lengths > 3 * marks.lengths[firm & ~across].max(initial=0)
+    across = (spans == extent).any(axis=1) & (spans < extent / _FOLD).any(axis=1)
+    alone = marks.lengths > _FOLD * marks.lengths[firm & ~across].max(initial=0)
     inside = (marks.boxes[:, :2] > 0).any(axis=1) & (marks.boxes[:, 2:] < extent).any(axis=1)
     return firm & ~(across & alone & inside)

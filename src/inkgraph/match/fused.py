@@ -28,8 +28,10 @@ from inkgraph.match.matcher import (
 )
 
 # A class that is a whole vote behind costs about exp of a weight times as much.
-WEIGHTS = (0.4, 0.8), (2.5, 6.0)  # at this nearness, this weight
-PRACTICE = (1, 3), (0.5, 1.0)  # and with so many examples a class, this share of it
+FAR, NEAR, FAR_WEIGHT = 0.4, 0.8, 2.5  # the weight follows the nearness of the edges between these
+# Graphs that agree closely with their classmates are unbroken, and finer than any edges.
+NEAR_WEIGHTS = (0.018, 0.03), (1.0, 6.0)  # at this usual cost of a classmate, this weight when near
+PRACTICE = (1, 3), (0.5, 1.0)  # with so many examples a class, this share of the weight
 MOST_DOUBT = 3.0
 # A class of many examples draws votes from any symbol, and the more the further it is from all.
 CROWDING, FEW = 0.4, 5
@@ -73,7 +75,10 @@ class FusedMatcher:
             np.isfinite(poses.costs[np.unique(self.families, return_index=True)[1], 1:]),
         )
         self.patchwork = Patchwork(self.edges.patches, self.edges.origins, families)
-        self.practice = np.interp(len(families) / len(manners), *PRACTICE)
+        practice = np.interp(len(families) / len(manners), *PRACTICE)
+        self.weights = practice * np.array(
+            [FAR_WEIGHT, np.interp(self.elastic.usual_cost, *NEAR_WEIGHTS)]
+        )
 
     def testify(self, queries: Patches) -> Testimony:
         """What the edges alone say, at first sight."""
@@ -92,7 +97,7 @@ class FusedMatcher:
             said, barred = self._without_own_guess(queries.grey(), said, self.templates.inferred)
         votes = said.votes - (1 - said.nearness[:, None]) * self.crowds
         # Edges are surer the more closely they match, and the more examples have shaped them.
-        weights = (self.practice * np.interp(said.nearness, *WEIGHTS)).astype(np.float32)
+        weights = np.interp(said.nearness, (FAR, NEAR), self.weights).astype(np.float32)
         heard = Heard(said, votes, weights, self.directions.doubts(queries))
         doubts = self._doubts(queries, heard) + heard.by_pen
         return Question(queries, outlines, doubts, barred, with_concepts), heard

@@ -8,3 +8,11 @@ def even_sample(classes: np.ndarray, most: int) -> np.ndarray:
     order, sizes = np.argsort(classes, kind="stable"), np.bincount(classes)
     place = np.arange(len(order)) - np.searchsorted(classes[order], classes[order])
     return np.sort(order[place * most % sizes[classes[order]] < most])
+
+
+def with_classmates(classes: np.ndarray, most_a_class: int, most: int) -> np.ndarray:
+    """About `most` examples or fewer, any one of which can be left out and still has a classmate."""
+    rows = even_sample(classes, most_a_class)
+    rows = rows[np.bincount(classes)[classes[rows]] > 1]
+    numbers = np.unique(classes[rows], return_inverse=True)[1]
+    return rows[numbers % (len(rows) // (most + 1) + 1) == 0]

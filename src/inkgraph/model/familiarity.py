@@ -15,7 +15,7 @@ from inkgraph.graph.graph import Graphs
 from inkgraph.ink.strokes import Strokes
 from inkgraph.match.fused import FusedMatcher
 from inkgraph.match.matcher import Matcher, Ranking, Templates
-from inkgraph.match.sample import even_sample
+from inkgraph.match.sample import with_classmates
 
 # The limit is a share of a scribble's distance. These are fitted to public data sets.
 LOOSEST = 1.0
@@ -94,9 +94,7 @@ def _left_out_distances(
     examples: Sequence[Example], classes: np.ndarray, matcher: FusedMatcher
 ) -> np.ndarray:
     """For a sample of the examples that have classmates, the distance to the nearest other."""
-    rows = even_sample(classes, SAMPLE_A_CLASS)
-    rows = rows[np.bincount(classes)[classes[rows]] > 1]
-    if not len(rows := rows[:: 1 + len(rows) // (SAMPLE + 1)]):
+    if not len(rows := with_classmates(classes, SAMPLE_A_CLASS, SAMPLE)):
         return np.empty(0)
     silhouettes = any(manner.outlined for manner in matcher.templates.manners)
     views = views_of([examples[i] for i in rows], silhouettes)

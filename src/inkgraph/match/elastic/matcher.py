@@ -14,6 +14,7 @@ from inkgraph.match.elastic.emphasis import emphasis
 from inkgraph.match.elastic.poses import AT_A_GLANCE, TILT, poses_for
 from inkgraph.match.elastic.shapes import Looks, Shapes, glances, to_shapes
 from inkgraph.match.elastic.shortlist import Shortlist, shortlist
+from inkgraph.match.elastic.trial import trial_pairs
 from inkgraph.match.elastic.weights import example_weights
 from inkgraph.match.matcher import Edit, EditPath, Ranking, Templates
 
@@ -101,8 +102,9 @@ class ElasticMatcher:
         self.alone = np.bincount(templates.concept_of) == 1
         measured = traits.measure(templates.examples.traits, self.examples.proportions)
         self.trait_costs = traits.TraitCosts(measured, templates.concept_of)
-        examples = self.examples, self.glances, self.classes
-        self.trait_costs.weights *= emphasis(*examples, measured, self.trait_costs, WARP)
+        trial = trial_pairs(self.examples, self.glances, self.classes, WARP)
+        self.trait_costs.weights *= emphasis(trial, measured, self.trait_costs)
+        self.usual_cost = np.median(trial.costs[0]) if len(trial.each) else np.inf  # of a classmate
         self.expected = traits.centres(measured, templates.concept_of)
         points, lines, _ = np.diff(templates.concepts.starts, axis=0).T
         self.complexities = complexity_of(points, lines)

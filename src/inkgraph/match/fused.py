@@ -67,7 +67,9 @@ class FusedMatcher:
         counts = np.bincount(families)
         self.crowds = CROWDING * np.log(counts.clip(FEW, NEIGHBOURS) / FEW, dtype=np.float32)
         self.sizes = centres(np.log(templates.examples.traits[:, [SIZE]]), templates.classes)[:, 0]
-        poses = poses_for(manners, COARSE_STEP, tilts=())
+        # Among classes that turn, an upright one would lose every tilted symbol to them.
+        turning = np.mean([bool(manner.rotate) for manner in manners]) > 0.5
+        poses = poses_for(manners, COARSE_STEP, (-COARSE_STEP, COARSE_STEP) if turning else ())
         self.edges = EdgeWitness(
             templates.examples.grey(),
             families,

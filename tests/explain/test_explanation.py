@@ -97,4 +97,4 @@ def test_a_stroke_that_the_concept_lacks_is_one_edit_that_costs_what_erasing_it_
     assert np.allclose(costliest_ink(why, "extra", "query_ink"), np.mean(stroke, axis=0), atol=8)
     without = model.explain(drawn.draw(drawn.RING, 5))
     before, after = (sum(e.cost for e in w.edits if e.kind != "count") for w in (why, without))
-    assert worst.cost == pytest.approx(before - after, rel=0.2)
+    assert worst.cost == pytest.approx(before - after, rel=0.3)

@@ -66,3 +66,10 @@ def test_very_many_are_sampled_and_bad_ones_are_named(lesson, other_digits, monk
         ConceptClassifier().fit(*lesson, unlabelled=np.zeros((1, 28, 28)))
     with pytest.raises(InkgraphError, match="cannot learn from unlabelled"):
         ConceptClassifier("paper").fit(*lesson, unlabelled=other_digits[0][:3])
+
+
+def test_a_taught_label_outranks_any_number_of_guesses(lesson, other_digits):
+    images, labels = other_digits
+    odd = images[labels == 1][:1]
+    model = ConceptClassifier().fit([*lesson[0], *odd], [*lesson[1], 7], unlabelled=images)
+    assert model.predict(odd) == [7]

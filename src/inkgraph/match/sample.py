@@ -11,7 +11,7 @@ def even_sample(classes: np.ndarray, most: int) -> np.ndarray:
 
 
 def with_classmates(classes: np.ndarray, most_a_class: int, most: int) -> np.ndarray:
-    """About `most` examples or fewer, any one of which can be left out and still has a classmate."""
+    """About `most` examples or fewer, from whole classes of two or more."""
     rows = even_sample(classes, most_a_class)
     rows = rows[np.bincount(classes)[classes[rows]] > 1]
     numbers = np.unique(classes[rows], return_inverse=True)[1]

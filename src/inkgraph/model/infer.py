@@ -8,12 +8,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from inkgraph.concept.concept import INFERRED, Concept, Example, views_of
 from inkgraph.errors import InkgraphError
 from inkgraph.graph.graph import Graphs
+from inkgraph.match.edges.patchwork import fine_maps, misfits
 from inkgraph.match.edges.witness import EdgeWitness
 from inkgraph.match.elastic.pairwise import elastic_costs
 from inkgraph.match.fused import FusedMatcher
@@ -21,14 +23,19 @@ from inkgraph.match.matcher import Matcher
 from inkgraph.model.confidence import every_cost
 from inkgraph.model.method import Method
 
+if TYPE_CHECKING:
+    from scipy import sparse
+
 LEAST_A_CLASS = 4  # with fewer, a symbol's nearest neighbours are of other classes
 CHUNK = 256
-CANDIDATES, NEIGHBOURS = 20, 12  # chosen by their edges, and kept after their graphs are matched
-EDGES = 3.0  # what a cosine is worth, beside the log of an elastic cost
-ONE_WAY = 0.1  # the weight of a tie that is not returned
-SHARPNESS = 4.0  # of the first beliefs
-SPREAD, STEPS = 0.97, 60  # the share of a belief that comes from the neighbours
-OWN = 0.8  # how much a symbol's own costs count in the end
+CANDIDATES, NEIGHBOURS = 20, 10  # chosen by their edges, and kept after a closer look
+# The weights, in a distance, of the cosine of edges and the logs of a misfit and an elastic cost.
+EDGES, PATCHES, GRAPHS = 3.0, 3.0, 1.5
+ONE_WAY = 0.2  # the weight of a tie that is not returned
+SHARPNESS = 1.5  # of the first beliefs
+SPREAD = 0.995  # the share of a belief that comes from the neighbours
+STEPS, MOMENTUM = 50, 0.78  # each step repeats this share of the last, which saves hundreds
+OWN = 0.4  # how much a symbol's own costs count in the end
 GREED = 0.15  # a class's beliefs are divided by this power of their sum
 
 
@@ -83,33 +90,33 @@ def _guess(
 
 def _spread(graphs: Graphs, taught: np.ndarray, costs: np.ndarray) -> np.ndarray:
     """The class of each graph after the first `taught`, from its `costs` and its neighbours'."""
-    from scipy import sparse
-
-    count, scores = (
-        len(graphs.traits),
-        np.log(costs.min(axis=1, keepdims=True) + 1e-3) - np.log(costs + 1e-3),
-    )
-    near, ties = _ties(graphs, np.r_[taught, costs.argmin(axis=1)])
-    rows = np.arange(count).repeat(near.shape[1])
-    links = sparse.csr_array((ties.ravel(), (rows, near.ravel())), (count, count))
-    links = (links * links.T).sqrt() + ONE_WAY * (links + links.T)
-    links = (sparse.diags_array(1 / links.sum(axis=1)) @ links).tocsr()[len(taught) :]
+    scores = np.log((costs.min(axis=1, keepdims=True) + 1e-3) / (costs + 1e-3), dtype=np.float32)
+    links = _links(graphs, np.r_[taught, costs.argmin(axis=1)])[len(taught) :]
     first = np.exp(SHARPNESS * scores)
     first /= first.sum(axis=1, keepdims=True)
     beliefs = np.vstack([taught[:, None] == np.arange(costs.shape[1]), first])
+    guessed, step = beliefs[len(taught) :], np.zeros_like(first)  # the taught never change
     for _ in range(STEPS):
-        beliefs[len(taught) :] = SPREAD * (links @ beliefs) + (1 - SPREAD) * first
-    beliefs = beliefs[len(taught) :]
-    return (np.log(beliefs / (beliefs.sum(axis=0) + 1) ** GREED + 1e-3) + OWN * scores).argmax(
+        step = MOMENTUM * step + SPREAD * (links @ beliefs) + (1 - SPREAD) * first - guessed
+        guessed += step
+    guessed = guessed.clip(0)
+    return (np.log(guessed / (guessed.sum(axis=0) + 1) ** GREED + 1e-3) + OWN * scores).argmax(
         axis=1
     )
 
 
-def _ties(graphs: Graphs, guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each graph's nearest others by both witnesses, and how strongly it is tied to each."""
+def _links(graphs: Graphs, guesses: np.ndarray) -> "sparse.csr_array":
+    """How strongly each graph is tied to its nearest others. Each row adds up to 1."""
+    from scipy import sparse
+
     near, cosines = EdgeWitness(graphs.grey(), guesses).neighbours(CANDIDATES)
-    costs = elastic_costs(graphs, np.arange(len(near))[:, None], near)
-    far = np.log(costs.clip(0) + 1e-3) - EDGES * cosines
+    each, maps = np.indices(near.shape)[0], fine_maps(graphs.patches)
+    patches = misfits(maps, each.ravel(), maps, near.ravel(), np.arange(near.size)).sum(axis=1)
+    far = PATCHES * np.log(patches).reshape(near.shape) - EDGES * cosines
+    far += GRAPHS * np.log(elastic_costs(graphs, each, near).clip(0) + 1e-3)
     kept = np.argsort(far, axis=1, kind="stable")[:, :NEIGHBOURS]
-    near, far = (np.take_along_axis(table, kept, axis=1) for table in (near, far))
-    return near, np.exp(far[:, :1] - far)
+    each, near, far = (np.take_along_axis(table, kept, axis=1) for table in (each, near, far))
+    ties = np.exp(far[:, :1] - far).ravel(), (each.ravel(), near.ravel())
+    links = sparse.csr_array(ties, (len(near), len(near)))
+    links = (links * links.T).sqrt() + ONE_WAY * (links + links.T)
+    return (sparse.diags_array(1 / links.sum(axis=1)) @ links).tocsr()

@@ -1,5 +1,6 @@
 """The command line: thin, with no logic of its own."""
 
+import atexit
 import gc
 import io
 import os
@@ -37,6 +38,7 @@ def main() -> None:
     for threads in ("OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(threads, "1")
     gc.set_threshold(100_000)  # starting makes many objects and next to no garbage
+    atexit.register(gc.freeze)  # and ending frees them all, with no need to search among them
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -148,6 +148,15 @@ def test_symbols_in_the_cells_of_a_printed_table():
     assert [len(row) for row in read(~cover).rows] == [6] * 3
 
 
+def test_a_lone_symbol_at_the_sheets_edge_below_a_table_is_kept():
+    cover = np.zeros((400, 600), np.uint8)
+    cover[20:261:80, 20:581] = cover[21:262:80, 20:581] = cover[20:261, 20:581:80] = 255
+    for row, column in np.ndindex(3, 7):
+        draw(cover, [RING], (40 + 80 * column, 40 + 80 * row), 40, 3)
+    draw(cover, SYMBOLS["four"], (250, 359), 40, 3)
+    assert [len(row) for row in read(on_desk(photo(cover), 90, tilt=0)).rows] == [7, 7, 7, 1]
+
+
 def test_too_many_symbols_are_refused(monkeypatch):
     monkeypatch.setattr(page_module, "MAX_SYMBOLS", 10)
     with pytest.raises(ImageError, match="limit of 10 symbols"):

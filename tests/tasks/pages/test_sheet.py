@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import pytest
 from PIL import Image
 from sheets import save_tiff, sheet
 
 from inkgraph import ConceptClassifier, InkgraphError, read_sheet
+from inkgraph.model.recogniser import to_examples
+from inkgraph.tasks.pages.scale import on_scale_of
 from inkgraph.tasks.pages.sheet import SheetError
 
 PAGE = sheet("LTO\nZ+=")
@@ -64,6 +68,14 @@ def test_the_pages_of_a_tiff_share_one_scale(tmp_path):
     drawings, labels = read_sheet(tiff, rows="Oo")
     assert labels == list("OOOooo")
     assert min(d.size for d in drawings[:3]) > 1.3 * max(d.size for d in drawings[3:])
+
+
+def test_a_new_sheet_takes_the_models_scale_for_both_size_and_drop():
+    drawings, labels = read_sheet(PAGE, "abc\ndef")
+    model = ConceptClassifier().fit(drawings, labels).as_recogniser()
+    halved = [replace(drawing, size=drawing.size / 2, drop=0.1) for drawing in drawings]
+    rescaled = [e.drawing for e in on_scale_of(model, to_examples(halved, labels))]
+    assert [(d.size, d.drop) for d in rescaled] == [(d.size, 0.2) for d in drawings]
 
 
 def test_a_sheet_needs_symbols_and_one_kind_of_labels():

@@ -16,14 +16,14 @@ def on_scale_of(model: Recogniser, examples: Sequence[Example]) -> list[Example]
     shifts = [expected.get(e.label, np.nan) - np.log(e.drawing.size or np.nan) for e in examples]
     if np.isnan(shifts).all():
         return list(examples)
-    drawings = _rescaled([e.drawing for e in examples], float(np.exp(np.nanmedian(shifts))))
+    factor = float(np.exp(np.nanmedian(shifts)))
+    drawings = [_rescaled(e.drawing, factor) for e in examples]
     return to_examples(drawings, [e.label for e in examples], [e.style for e in examples])
 
 
-def _rescaled(drawings: Sequence[Drawing], factor: float) -> list[Drawing]:
-    if factor == 1:
-        return list(drawings)
-    return [replace(d, size=d.size and round(d.size * factor, 3)) for d in drawings]
+def _rescaled(drawing: Drawing, factor: float) -> Drawing:
+    size, drop = (length and round(length * factor, 3) for length in (drawing.size, drawing.drop))
+    return replace(drawing, size=size, drop=drop)
 
 
 def _log_sizes(model: Recogniser) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Measuring a model on transcribed lines and pages: its errors, and what it read as what."""
 
-import base64
-import io
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
 from rapidfuzz.distance import Levenshtein
 
 from inkgraph import document
@@ -22,6 +20,7 @@ from inkgraph.graphemes import SPACE, graphemes, words_of
 from inkgraph.ink.page import Direction, Page
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read.reader import reader_of
+from inkgraph.tasks.pages.overlay import photo_url
 from inkgraph.tasks.pages.read import Reading, ReadSymbol, read_pages, read_rows
 from inkgraph.tasks.teach.lines import TRANSCRIPT, has_transcripts, transcribed_files, transcript_of
 from inkgraph.tasks.teach.transcribed import is_transcribed
@@ -42,7 +41,7 @@ class ScoredLine(NamedTuple):
     written: list[str]  # its symbols, with a SPACE between words
     read: list[str]
     symbols: list[ReadSymbol]  # those of `read` that are not spaces
-    picture: bytes  # JPEG
+    picture: str  # a data URL, or "" if nothing was read
 
     def differences(self, spaces: bool) -> Iterator[Difference]:
         """Symbol by symbol. An empty side is an insertion or a deletion."""
@@ -51,10 +50,6 @@ class ScoredLine(NamedTuple):
             a, b, c, d = edit.src_start, edit.src_end, edit.dest_start, edit.dest_end
             count = max(b - a, d - c)
             yield from map(Difference, written[a:b] or [""] * count, read[c:d] or [""] * count)
-
-    @property
-    def picture_url(self) -> str:
-        return f"data:image/jpeg;base64,{base64.b64encode(self.picture).decode()}"
 
 
 @dataclass(frozen=True)
@@ -144,7 +139,7 @@ Row = tuple[Reading, list[ReadSymbol]]
 def _paired(texts: list[str], rows: list[Row], named: bool) -> list[tuple[str, Row | None]]:
     """The transcript's lines with the rows that were read, in order. Either may be alone."""
     written = [_bare(_symbols(text, named)) for text in texts]
-    read = [[str(symbol.label) for symbol in row] for _, row in rows]
+    read = [list(map(_label, row)) for _, row in rows]
     costs = np.zeros((len(texts) + 1, len(rows) + 1))
     moves = np.zeros((*costs.shape, 2), int)
     for i, j in list(np.ndindex(costs.shape))[1:]:
@@ -166,21 +161,21 @@ def _paired(texts: list[str], rows: list[Row], named: bool) -> list[tuple[str, R
 
 def _scored(name: str, text: str, found: Row | None, named: bool) -> ScoredLine:
     if not (found and found[1]):
-        return ScoredLine(name, _symbols(text, named), [], [], b"")
+        return ScoredLine(name, _symbols(text, named), [], [], "")
     reading, row = found
     words = groupby(row, lambda symbol: id(symbol) if named else symbol.word)
-    read = [label for _, word in words for label in (SPACE, *(str(s.label) for s in word))][1:]
+    read = [label for _, word in words for label in (SPACE, *map(_label, word))][1:]
     boxes = np.array([symbol.box for symbol in row])
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
-    picture, jpeg = (
-        Image.fromarray(reading.page.pixels[top : bottom + 1, left : right + 1]),
-        io.BytesIO(),
-    )
-    picture.thumbnail(SHOWN_SIZE if right - left >= bottom - top else SHOWN_SIZE[::-1])
-    picture.save(jpeg, "JPEG", quality=80)
-    return ScoredLine(
-        name, _symbols(text, named), read, [replace(s, choice=None) for s in row], jpeg.getvalue()
-    )
+    pixels = reading.page.pixels[top : bottom + 1, left : right + 1]
+    picture = photo_url(pixels, SHOWN_SIZE if right - left >= bottom - top else SHOWN_SIZE[::-1])
+    symbols = [replace(symbol, choice=None) for symbol in row]
+    return ScoredLine(name, _symbols(text, named), read, symbols, picture)
+
+
+def _label(symbol: ReadSymbol) -> str:
+    """Spelt as a transcript's symbols are."""
+    return unicodedata.normalize("NFC", str(symbol.label))
 
 
 def _symbols(text: str, named: bool) -> list[str]:

@@ -22,7 +22,7 @@ MOST_PICTURED = 100  # symbols of a page, the least sure, that are shown over th
 MOST_EXPLAINED = 10_000  # symbols of a file. After them, a page explains only its
 FEW = 20  # least sure, and in words
 DOUBTFUL = 0.8  # confidence
-_LONGEST_SIDE = 2400  # pixels of the picture; boxes are placed as shares of it
+_LARGEST = 2400, 2400  # pixels of the picture; boxes are placed as shares of it
 
 
 @contextmanager
@@ -75,8 +75,9 @@ def _encoded(html: str) -> bytes:
     return html.encode(errors="backslashreplace")
 
 
-def photo_url(pixels: np.ndarray) -> str:
+def photo_url(pixels: np.ndarray, largest: tuple[int, int] = _LARGEST) -> str:
+    """A JPEG as a data URL, reduced to fit the `largest` width and height."""
     image, buffer = Image.fromarray(pixels), io.BytesIO()
-    image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+    image.thumbnail(largest)
     image.save(buffer, "JPEG", quality=80)
     return f"data:image/jpeg;base64,{base64.b64encode(buffer.getvalue()).decode()}"

@@ -11,6 +11,8 @@ _ROWS = 48  # the band is found in a copy of about this height
 _PULL, _COUNTED = 1.5, 2.8  # spreads within which ink draws the middle, and counts in the spread
 _SMOOTHING = 8  # spreads along the line
 _ROUNDS = 3
+_NARROWING = 4  # that copy is reduced this much more along the line
+_LEVELLING = 0.02  # of the mean ink, added everywhere so that the middle crosses wide gaps level
 
 
 class Band(NamedTuple):
@@ -26,7 +28,7 @@ class Band(NamedTuple):
 def band_of(ink: np.ndarray) -> Band:
     """Follow the densest ink, so that ascenders and scraps of other lines count for little."""
     height, width = ink.shape
-    down, along = min(height, _ROWS), max(1, min(width, width * _ROWS // (4 * height)))
+    down, along = min(height, _ROWS), max(1, min(width, width * _ROWS // (_NARROWING * height)))
     mass = cv2.resize(
         cv2.multiply(ink, ink, scale=1 / 255), (along, down), None, 0, 0, cv2.INTER_AREA
     )
@@ -38,7 +40,7 @@ def band_of(ink: np.ndarray) -> Band:
     for _ in range(_ROUNDS):
         near = mass * np.exp(-0.5 * np.minimum(((ys - middle) / (_PULL * spread)) ** 2, 20))
         sums = np.stack([(near * ys).sum(axis=0), near.sum(axis=0)])
-        sums += 0.02 * sums.mean(axis=1, keepdims=True)  # so that it crosses wide gaps level
+        sums += _LEVELLING * sums.mean(axis=1, keepdims=True)
         deviation = _SMOOTHING * spread * along / width
         sums = cv2.GaussianBlur(sums, (int(2.5 * deviation) * 2 + 1, 1), deviation)
         middle = sums[0] / sums[1]

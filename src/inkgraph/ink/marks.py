@@ -11,7 +11,21 @@ from inkgraph.kernels import borrowing_kernel
 _CROWD = 10  # fewer small marks than this are not taken for speckle,
 _PINPRICKS = 5  # unless this many are a pixel or two, and too small for the pen to have made
 _SPECK = 3  # pen widths; anything longer is a stroke
-_HAZE = 0.1  # of firm ink's depth: blur and stain, which would fatten the strokes
+_SMALL = 0.16  # of the largest mark's size
+_SCATTERED = 0.4  # of the specks that chance would put outside the symbol's box
+_MOST_DOTS, _EVEN = 40, 0.2  # dots that a pen placed are fewer, and their spacing varies less
+_REAL_DOTS, _SPECK_AREA = 4, 2.5  # the largest few may be dots; the rest's usual area, times this
+
+# Depths, of 255:
+_FAINTEST, _SURE = 7, 60  # ink is at least the first, and at the second it is never grain
+# Times the grain:
+_VISIBLE, _PLAIN = 1.2, 3  # ink between these counts only if it makes a mark of
+_LEAST_AREA = 40  # pixels
+_CORE_GRAIN = 1.4
+# Shares of firm ink's depth. Within each pair, the grain decides:
+_EDGE, _CORE = (0.22, 0.6), (0.38, 0.8)  # where a mark ends, and where its firm ink does
+_HAZE = 0.1  # blur and stain, which would fatten the strokes
+_PALEST = 0.4  # a paler stroke is not made fully dark
 
 
 class Marks(NamedTuple):
@@ -71,12 +85,13 @@ class CropInk(NamedTuple):
 def find_crop_ink(depth: np.ndarray) -> CropInk | None:
     """The marks in a map of ink depth, or None if it shows only grain."""
     grain, peak = levels(depth)
-    if peak < max(7, min(1.2 * grain, 60)):
+    if peak < max(_FAINTEST, min(_VISIBLE * grain, _SURE)):
         return None
-    marks = Marks.of(depth > int(min(max(0.22 * peak, grain), 0.6 * peak)))
-    if peak < min(3 * grain, 60) and marks.areas.max() < 40:
+    marks = Marks.of(depth > int(min(max(_EDGE[0] * peak, grain), _EDGE[1] * peak)))
+    if peak < min(_PLAIN * grain, _SURE) and marks.areas.max() < _LEAST_AREA:
         return None
-    core = np.flatnonzero(depth > int(min(max(0.38 * peak, 1.4 * grain), 0.8 * peak)))
+    firm = min(max(_CORE[0] * peak, _CORE_GRAIN * grain), _CORE[1] * peak)
+    core = np.flatnonzero(depth > int(firm))
     inked = np.bincount(marks.labels.take(core), depth.take(core), len(marks.areas)) / peak
     return CropInk(marks, inked, pen_width(depth > peak // 2), peak)
 
@@ -86,7 +101,7 @@ def speckle(marks: Marks, present: np.ndarray) -> np.ndarray:
     if np.count_nonzero(present) <= _PINPRICKS:
         return np.zeros_like(present)
     sizes = marks.sizes
-    small = present & (sizes < 0.16 * sizes[present].max(initial=0))
+    small = present & (sizes < _SMALL * sizes[present].max(initial=0))
     none = np.zeros_like(small)
     if small.sum() < _PINPRICKS:
         return none
@@ -98,16 +113,18 @@ def speckle(marks: Marks, present: np.ndarray) -> np.ndarray:
     large = bounds(marks.boxes[present & ~small])
     outside = ((centres < large[:2]) | (centres > large[2:])).any(axis=1)
     room = 1 - np.prod(large[2:] - large[:2]) / marks.labels.size
-    if outside.mean() < 0.4 * room or (len(centres) < 80 and _evenly_spaced(centres)):
+    if outside.mean() < _SCATTERED * room or (
+        len(centres) < _MOST_DOTS and _evenly_spaced(centres)
+    ):
         return none
-    usual = np.percentile(np.sort(marks.areas[small])[:-4], 90)  # the largest may be real dots
-    return small & (marks.areas <= np.clip(least_dot, 2.5 * usual, 2.5 * usual + 2))
+    most = _SPECK_AREA * np.percentile(np.sort(marks.areas[small])[:-_REAL_DOTS], 90)
+    return small & (marks.areas <= np.clip(least_dot, most, most + 2))
 
 
 def _evenly_spaced(points: np.ndarray) -> bool:
     distances = np.linalg.norm(points[:, None] - points, axis=2)
     nearest = np.sort(distances, axis=1)[:, 1]
-    return bool(nearest.std() < 0.2 * nearest.mean() and len(points) < 40)
+    return bool(nearest.std() < _EVEN * nearest.mean())
 
 
 def bounds(boxes: np.ndarray) -> np.ndarray:
@@ -124,5 +141,5 @@ def even_shade(depth: np.ndarray, peak: int, pen: float) -> np.ndarray:
     """Scale each stretch of stroke by its own darkest part, so that faint ones stay whole."""
     local = cv2.blur(grow(depth, min(int(pen / 2) + 1, 8)), (3, 3))
     haze = int(_HAZE * peak)
-    reference = np.minimum(np.maximum(local, int(0.4 * peak) + 1), peak)
+    reference = np.minimum(np.maximum(local, int(_PALEST * peak) + 1), peak)
     return cv2.divide(np.maximum(depth, haze) - haze, reference - haze, scale=255)

@@ -16,9 +16,16 @@ from inkgraph.tasks.neighbours import Neighbours
 
 # An example's cost as its own class, over the usual cost, times the same over its rival's cost.
 MISLABELLED = 6.0
+FAR = 1.5  # times the usual cost: an example that is nearer its own class is not mislabelled
 DUPLICATE = 0.985  # the correlation of two thumbnails of one drawing, resized or saved again
 SORTINGS, WINDOW = 8, 4  # likely duplicates lie this near in one of so many random orders
-ALIKE = 1.25  # one class costs another's examples less than this many times their own
+ALIKE = 1.25  # one class costs another's examples less than this many times their own,
+OFTEN = 0.3  # for this share of the two classes' examples
+UNTESTED, SAFE = (
+    2,
+    10,
+)  # usual costs: what an only example is taken to cost, and a rival that is safe
+THUMBNAIL = 20, 20
 
 
 class Suspect(NamedTuple):
@@ -129,7 +136,7 @@ def _suspects(near: Neighbours) -> tuple[list[Suspect], list[Suspect]]:
     """The examples that are misread when left out: those plainly mislabelled, and the rest."""
     own, rival = near.own.costs, near.rival.costs
     odd = own**2 > MISLABELLED * rival * near.typical
-    odd &= own > 1.5 * near.typical
+    odd &= own > FAR * near.typical
     mislabelled: dict[int, Suspect] = {}
     others = []
     for i in sorted(np.flatnonzero(near.misread).tolist(), key=lambda i: rival[i] / own[i]):
@@ -175,7 +182,7 @@ def _thumbnail(example: Example) -> np.ndarray:
     """The box of its ink as a unit vector of zero mean."""
     ink = to_ink(example.drawing)
     box = Image.fromarray(ink > ink.max() // 2).getbbox()
-    pixels = np.pad(np.array(Image.fromarray(ink).resize((20, 20), box=box), float), 1).ravel()
+    pixels = np.pad(np.array(Image.fromarray(ink).resize(THUMBNAIL, box=box), float), 1).ravel()
     pixels -= pixels.mean()
     return pixels / np.linalg.norm(pixels)
 
@@ -190,7 +197,7 @@ def _alike(near: Neighbours, sound: np.ndarray) -> list[Alike]:
     sizes = np.bincount(near.classes)
     shares = {pair: len(found) / sizes[list(pair)].sum() for pair, found in close.items()}
     pairs = []
-    for pair in sorted((p for p in shares if shares[p] >= 0.3), key=lambda p: -shares[p]):
+    for pair in sorted((p for p in shares if shares[p] >= OFTEN), key=lambda p: -shares[p]):
         i = min(close[pair], key=lambda i: near.rival.costs[i])
         j, cost = int(near.rival.examples[i]), float(near.rival.costs[i])
         pairs.append(Alike((near.labels[i], near.labels[j]), (i, j), cost, near.differences(i)))
@@ -199,16 +206,18 @@ def _alike(near: Neighbours, sound: np.ndarray) -> list[Alike]:
 
 def _needs(near: Neighbours) -> list[Need]:
     """A class needs more the less safely its examples are read, and the fewer it has."""
-    own = np.where(near.testable, near.own.costs, 2 * near.typical)
-    risks = own / (own + np.minimum(near.rival.costs, 10 * near.typical) + 1e-9)
+    own = np.where(near.testable, near.own.costs, UNTESTED * near.typical)
+    risks = own / (own + np.minimum(near.rival.costs, SAFE * near.typical) + 1e-9)
     scored = []
     for class_, label in enumerate(near.model.labels):
         members = near.classes == class_
         count, misread = int(members.sum()), int(near.misread[members].sum())
-        reason = f"its {count} examples cover it least safely"
-        if misread:
+        if count == 1:
+            reason = "it has only one example"
+        elif misread:
             reason = f"{misread} of its {count} examples would be misread if left out"
-        reason = "it has only one example" if count == 1 else reason
+        else:
+            reason = f"its {count} examples cover it least safely"
         scored.append((risks[members].mean() / count**0.5, Need(label, count, misread, reason)))
     return [need for _, need in sorted(scored, key=lambda item: -item[0])]
 

@@ -42,10 +42,8 @@ class Evaluation:
         return float(np.std(self.accuracies))
 
     def per_class(self) -> list[dict[str, Any]]:
-        right, count, chosen = (
-            np.diag(self.confusion),
-            *(self.confusion.sum(axis) for axis in (1, 0)),
-        )
+        right = np.diag(self.confusion)
+        count, chosen = self.confusion.sum(axis=1), self.confusion.sum(axis=0)
         columns = {
             "label": self.labels,
             "precision": (right / np.maximum(chosen, 1)).tolist(),

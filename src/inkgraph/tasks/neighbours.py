@@ -13,6 +13,8 @@ from inkgraph.model.recogniser import CHUNK, Recogniser
 
 USUAL_COST = 0.035  # between two drawings of a symbol, where the examples cannot say
 REFERENCES = 64  # of each class, which every example is compared with, so that time stays linear
+LEAST_USUAL = USUAL_COST / 3  # so that copies of one drawing do not make every other look odd
+DIFFERENCES, WORTH_TELLING = 3, 0.05  # the most edits to name, and their least share of the cost
 
 
 class Nearest(NamedTuple):
@@ -34,13 +36,16 @@ class Neighbours:
         self._barred = np.full(len(every), -1)
         self._barred[self._references] = np.arange(len(self._references))
         self._matcher = matcher_of([model.examples[i] for i in self._references], model.concepts)
-        self.own, self.rival = (Nearest(every.copy(), np.full(len(every), np.inf)) for _ in "or")
+        self.own, self.rival = (
+            Nearest(every.copy(), np.full(len(every), np.inf)) for _ in range(2)
+        )
         if len(every) > 1:
             map_threads(self._find, np.split(every, every[CHUNK::CHUNK]), n_jobs)
         self.testable = np.isfinite(self.own.costs)
         self.misread = self.testable & (self.rival.costs < self.own.costs)
-        self.typical = float(np.median([USUAL_COST, *self.own.costs[self.testable]]))
-        self.typical = max(self.typical, USUAL_COST / 3)
+        self.typical = max(
+            float(np.median([USUAL_COST, *self.own.costs[self.testable]])), LEAST_USUAL
+        )
 
     def costs_of(self, example: int) -> tuple[float, float]:
         """What it costs as its rival's class, and as its own."""
@@ -54,7 +59,8 @@ class Neighbours:
         costs: Counter[str] = Counter()
         for edit in path.edits:
             costs[edit.note] += edit.cost * (edit.kind != "match")  # type: ignore[assignment]
-        return [note for note, cost in costs.most_common(3) if cost > 0.05 * path.cost + 1e-4]
+        least = WORTH_TELLING * path.cost + 1e-4
+        return [note for note, cost in costs.most_common(DIFFERENCES) if cost > least]
 
     def _find(self, rows: np.ndarray) -> None:
         views = views_of([self.model.examples[i] for i in rows], self.model.has_silhouettes)

@@ -21,6 +21,7 @@ from inkgraph.read.transcripts import Taught, teach_lines
 LEVELLING_LABELS = 3  # a row with fewer kinds of symbol cannot show which of them sit high or low
 # How far a width can be from the usual, for a symbol that neither spacing nor its like vouches for.
 ODD_WIDTH, SAME_WIDTH = 1.4, 1.1
+MOST_PROBLEMS, MOST_COUNTS = 5, 50  # that a message lists
 
 
 class SheetError(InkgraphError):
@@ -76,7 +77,7 @@ def read_sheet(
         f"row {i} is left out: {row.problem}" for i, row in enumerate(taught, 1) if row.problem
     ]
     if len(problems) == len(taught):
-        raise _error(pages, "; ".join(problems[:5]))
+        raise _error(pages, "; ".join(problems[:MOST_PROBLEMS]))
     for problem in problems:
         warnings.warn(f"{name}: {problem}", stacklevel=2)
     return [d for row in taught for d in row.drawings], [it for row in taught for it in row.labels]
@@ -194,7 +195,7 @@ def _aligned(
 
 def _error(pages: list[Page], problem: str) -> SheetError:
     counts = [len(row) for page in pages for row in page.rows]
-    found = ", ".join(map(str, counts[:50])) + ", …" * (len(counts) > 50)
+    found = ", ".join(map(str, counts[:MOST_COUNTS])) + ", …" * (len(counts) > MOST_COUNTS)
     error = SheetError(f"{pages[0].name or 'the sheet'}: {problem}. The rows hold {found}")
     error.picture = _found_on(next(page for page in pages if page.rows))
     return error

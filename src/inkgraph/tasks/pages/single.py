@@ -22,6 +22,8 @@ from inkgraph.tasks.teach.editing import Editor, example_id
 Action = Literal["draw", "erase", "split"]
 
 _SAME_PLACE = 0.7  # of the area of two boxes, which they share
+_SAME_ROW = 0.6  # of the heights of a box and a row together, between their middles
+_NARROWEST = 4  # pixels, for a box to be split
 _UNREAD = Decision("", 0.0, 0.0, False, ())  # all that an empty model can say
 
 
@@ -108,7 +110,7 @@ class _Proof:
         """Cut where there is least ink, near the middle."""
         start, stop = box[self._along :: 2]
         ink = self._darkness(box).sum(axis=self._along)
-        if len(ink) < 4:
+        if len(ink) < _NARROWEST:
             raise InkgraphError("that box is too small to split")
         off_centre = np.abs(np.linspace(-1, 1, len(ink)))
         cut = start + int(np.argmin(ink / (ink.max() + 1) + off_centre**2))
@@ -156,7 +158,7 @@ class _Proof:
         if rows:
             i = int(np.abs(gaps).argmin())
             breadth = median(s.box[across + 2] - s.box[across] for s in rows[i])
-            if abs(gaps[i]) < 0.6 * (breadth + box[across + 2] - box[across]):
+            if abs(gaps[i]) < _SAME_ROW * (breadth + box[across + 2] - box[across]):
                 return rows[i]
         place = sum(gap > 0 if self.page.direction == "ttb-rtl" else gap < 0 for gap in gaps)
         rows.insert(place, [])

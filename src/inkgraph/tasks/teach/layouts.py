@@ -101,11 +101,8 @@ def _with_glyphs(line: TaughtLine, glyphs: Sequence[document.Glyph], found: Line
     spans = np.array([(each.min(), each.max()) for each in along]).clip(0, len(weights))
     xs = np.arange(len(weights)) + 0.5
     covered = ((xs > spans[:, :1]) & (xs < spans[:, 1:])).any(axis=0)
-    return (
-        Outlined(line, glyphs, spans)
-        if weights @ covered > COVERED * weights.sum()
-        else Outlined(line)
-    )
+    holds_ink = weights @ covered > COVERED * weights.sum()
+    return Outlined(line, glyphs, spans) if holds_ink else Outlined(line)
 
 
 def _numbers(line: TaughtLine, glyphs: Sequence[document.Glyph]) -> list[int]:

@@ -181,6 +181,7 @@ def test_by_touch_at_the_size_of_a_phone(reading, desk):
     expect(page.locator(".sheet")).to_have_attribute("viewBox", whole)
     page.get_by_label("Zoom in").tap()
     expect(page.locator(".sheet")).not_to_have_attribute("viewBox", whole)
+    glyphs(page, 2).nth(3).evaluate("glyph => glyph.scrollIntoView({ block: 'center' })")
     glyphs(page, 2).nth(3).tap()
     expect(page.locator(".why")).to_contain_text(f"This is “{ROWS[1][3]}”")
     expect(page.get_by_label("This symbol is")).to_be_in_viewport()

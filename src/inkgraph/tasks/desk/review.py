@@ -55,8 +55,8 @@ def occurrences(desk: Desk, label: str) -> list[Occurrence]:
 
 def why(model: Recogniser, page: Page, box: Box) -> tuple[Decision, list[str]]:
     """What the model alone reads at a box, and its reasons."""
-    if not page.lines:
-        raise InkgraphError("the page has no line there")
+    if not (model.examples and page.lines):
+        raise InkgraphError("nothing is read there yet")
     (row,) = reading.rows_of(model, page, [page.lines[reading.line_at(page, outline_of(box))]])
     glyphs = [Glyph(outline=outline_of(symbol.box), label="") for symbol in row]
     if len(there := glyphs_at(glyphs, outline_of(box))) == 1:

@@ -1,6 +1,6 @@
 // The whole page, to zoom and pan, to pick lines and symbols from, and to draw boxes on.
 import { button, fill, h, pointIn, svg } from "../dom.js";
-import { keepFocus, reveal, signButton } from "./elements.js";
+import { keepFocus, reveal, signButton, whenChanged } from "./elements.js";
 import {
   CLICK_PIXELS, band, cornersOf, glyphAt, glyphBoxes, outlineOf, photo, rectangle, turnedBox,
 } from "./shapes.js";
@@ -16,6 +16,7 @@ export function sheet({ online, onglyph }) {
   const pointers = new Map();
   let [page, whole, view] = []; // and the rectangles of all of it, and of what is in view
   let [origin, answer] = []; // the event that began a drag, and who waits for a box
+  let isClick = false;
   let followed = null; // the id of the line that is kept in view
 
   function look(next) {
@@ -51,13 +52,17 @@ export function sheet({ online, onglyph }) {
   }
 
   function onpointerup(event) {
-    if (!origin) return;
-    const box = answer && band(drawn, origin, event);
+    isClick = origin && !answer && apart(origin, event) <= CLICK_PIXELS;
+    const box = origin && answer && band(drawn, origin, event);
     if (box) finish(box);
-    if (box || answer || apart(origin, event) > CLICK_PIXELS) return;
-    const under = document.elementsFromPoint(event.clientX, event.clientY).map(({ line }) => line);
-    const line = under.find((each) => each?.id === followed) ?? under.find(Boolean);
-    const glyph = line?.id === followed && glyphAt(line, glyphs, event);
+  }
+
+  function onclick(event) {
+    if (!isClick || !page) return;
+    const under = document.elementsFromPoint(event.clientX, event.clientY).map(({ dataset }) => dataset.line);
+    const id = under.find((each) => each && each === followed) ?? under.find(Boolean);
+    const line = page.lines.find((each) => each.id === id);
+    const glyph = line && id === followed && glyphAt(line, glyphs, event);
     if (glyph) onglyph(line.id, glyph);
     else if (line) online(line.id);
   }
@@ -75,6 +80,7 @@ export function sheet({ online, onglyph }) {
     ontouchmove: (event) => event.preventDefault(), // or Chrome swallows the tap after a quick drag
     onpointermove,
     onpointerup,
+    onclick,
     onlostpointercapture(event) {
       pointers.delete(event.pointerId);
       origin = null;
@@ -103,11 +109,19 @@ export function sheet({ online, onglyph }) {
     return new Promise((resolve) => (answer = resolve));
   }
 
+  const mark = whenChanged((line, chosen) => fill(glyphs, line && glyphBoxes(line, chosen)));
+  const outline = whenChanged((lines, current) => fill(outlines, lines.map(({ id, done, points }) => {
+    const tag = `polygon${done ? ".done" : ""}${id === current ? ".current" : ""}`;
+    return svg(tag, { points: points.join(" "), "data-line": id });
+  })));
+
   /** `current` is the id of a line, and `chosen` the box of a symbol on it. */
   function show(next, current, chosen) {
     if (!next.width) {
       page = view = null; // it has not been opened yet
-      return [picture, outlines, glyphs].forEach((layer) => fill(layer));
+      outline([]);
+      mark(null);
+      return fill(picture);
     }
     if (next.id !== page?.id || next.quarters !== page.quarters) {
       finish();
@@ -118,12 +132,10 @@ export function sheet({ online, onglyph }) {
       look(whole);
     }
     page = next;
-    fill(outlines, page.lines.map((line) => {
-      const tag = `polygon${line.done ? ".done" : ""}${line.id === current ? ".current" : ""}`;
-      return Object.assign(svg(tag, { points: outlineOf(line, page).join(" ") }), { line });
-    }));
     const line = page.lines.find(({ id }) => id === current);
-    fill(glyphs, line && glyphBoxes(line, chosen));
+    const shapeOf = (each) => ({ id: each.id, done: each.done, points: outlineOf(each, page) });
+    outline(page.lines.map(shapeOf), current);
+    mark(line, chosen);
     if (line && followed !== current && view.width < whole.width) centre(line);
     followed = current;
   }

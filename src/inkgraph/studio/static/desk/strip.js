@@ -7,13 +7,12 @@ import * as shapes from "./shapes.js";
 export function strip({ onclick, ondraw }) {
   const [backdrop, boxes, drawn] = [svg("g"), svg("g"), svg("g")];
   const turned = svg("g", {}, backdrop, boxes, drawn);
-  let [line, origin] = [];
+  let [line, origin, box] = [];
 
   const dragged = (event) => origin.pointerType === "mouse" && shapes.band(drawn, origin, event);
   const element = svg("svg.strip", {
     "aria-hidden": true,
     onmousedown: keepFocus,
-    ontouchend: (event) => event.cancelable && keepFocus(event), // or the tap goes on to the text
     onpointerdown(event) {
       if (event.button) return;
       origin = event;
@@ -21,10 +20,10 @@ export function strip({ onclick, ondraw }) {
     },
     onpointermove: (event) => origin && dragged(event),
     onpointerup(event) {
-      const box = origin && dragged(event);
-      if (box) ondraw(box);
-      else if (origin) onclick(shapes.glyphAt(line, boxes, event));
+      if ((box = origin && dragged(event))) ondraw(box);
     },
+    // Not sooner, or a tap would go on to whatever this scrolls under the finger.
+    onclick: (event) => box || onclick(shapes.glyphAt(line, boxes, event)),
     onlostpointercapture() {
       origin = null;
       fill(drawn);

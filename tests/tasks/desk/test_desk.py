@@ -217,9 +217,9 @@ def test_lines_are_moved_removed_and_drawn(signs):
     moved = desk.move_line(page, lines[2].id, 0)
     assert text(desk).splitlines() == [rows[2], *rows[:2]]
     desk.undo(moved)
+    desk.draw_line(page, np.add(box_of(lines[1].outline), (0, -110, 0, 110)).tolist())  # roomy
+    assert len(text(desk).splitlines()) == 4
     desk.remove_line(page, lines[1].id)
-    assert text(desk).splitlines() == rows[::2]
-    desk.draw_line(page, box_of(lines[1].outline))
     assert text(desk) == SIGNS
     left, top, _, bottom = box_of(lines[2].outline)
     desk.draw_line(page, (left, top, box(desk, page, 2, 1)[2] + 9, bottom), lines[2].id)

@@ -131,7 +131,7 @@ class Desk:
         return self._edit({page: lambda now: edits.moved(now, line, place)})
 
     def remove_line(self, page: str, line: str) -> str:
-        return self._edit({page: lambda now: edits.without_line(now, line)})
+        return self._edit({page: lambda now: edits.removed(now, line)})
 
     def label(self, symbols: Iterable[tuple[str, Box]], label: str) -> str:
         """Name and teach the symbol at each (page, box)."""

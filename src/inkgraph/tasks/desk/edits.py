@@ -114,10 +114,12 @@ def with_new_line(page: Page, box: Box) -> Page:
     return _beside(page, near, new, page.across(new.outline) > page.across(near.outline))
 
 
-def without_line(page: Page, id: str) -> Page:
-    gone = line_of(page, id)
-    regions = (replace(r, lines=tuple(x for x in r.lines if x is not gone)) for r in page.regions)
-    return replace(page, regions=tuple(regions))
+def removed(page: Page, id: str) -> Page:
+    """A line that was drawn over it had only a share of their ink, and is read again."""
+    page = _without(page, id)
+    return page.with_lines(
+        replace(line, read_by="") if line.placed_by == "person" else line for line in page.lines
+    )
 
 
 def moved(page: Page, id: str, place: int) -> Page:
@@ -126,7 +128,7 @@ def moved(page: Page, id: str, place: int) -> Page:
     near = lines[min(max(place, 0), len(lines) - 1)]
     if near is line:
         return page
-    return _beside(without_line(page, id), near, line, place > lines.index(line))
+    return _beside(_without(page, id), near, line, place > lines.index(line))
 
 
 def labelled(page: Page, box: Box, label: str) -> Page:
@@ -213,6 +215,12 @@ def _at(page: Page, box: Box, change: Callable[[Line], Line]) -> Page:
 
 def _named(glyph: Glyph, label: str) -> Glyph:
     return Glyph(outline=glyph.outline, label=label, by="person", placed_by=glyph.placed_by)
+
+
+def _without(page: Page, id: str) -> Page:
+    gone = line_of(page, id)
+    regions = (replace(r, lines=tuple(x for x in r.lines if x is not gone)) for r in page.regions)
+    return replace(page, regions=tuple(regions))
 
 
 def _beside(page: Page, near: Line, new: Line, after: bool) -> Page:

@@ -59,14 +59,14 @@ def scan_of(page: document.Page) -> Page:
 
 def inks_of(page: document.Page) -> dict[str, Line | None]:
     """By each line's id. A line that was found keeps the ink that it was found with."""
-    scan, inks = scan_of(page), {}
-    found = found_lines(scan) if any(line.placed_by == "model" for line in page.lines) else {}
-    for line in page.lines:
-        if line.outline in found:
-            inks[line.id] = scan.lines[found[line.outline]]
-    given = [line for line in page.lines if line.id not in inks]
-    within = _inks_within(scan, tuple((line.outline, line.baseline) for line in given))
-    return inks | {line.id: ink for line, ink in zip(given, within, strict=True)}
+    scan, lines = scan_of(page), page.lines
+    found = found_lines(scan) if any(line.placed_by == "model" for line in lines) else {}
+    inks: dict[str, Line | None] = {}
+    if any(line.outline not in found for line in lines):
+        # All are given, so that a roomy outline leaves its neighbours their ink.
+        within = _inks_within(scan, tuple((line.outline, line.baseline) for line in lines))
+        inks = {line.id: ink for line, ink in zip(lines, within, strict=True)}
+    return inks | {x.id: scan.lines[found[x.outline]] for x in lines if x.outline in found}
 
 
 @lru_cache(maxsize=KEPT)
@@ -80,7 +80,7 @@ def _inks_within(scan: Page, places: Places) -> list[Line | None]:
     lines = tuple(document.Line(outline=outline, baseline=base) for outline, base in places)
     page = document.Page(image="", width=0, height=0)
     page = replace(page, regions=(document.Region(lines=lines),))
-    return document.ink_lines(page, scan) if places else []
+    return document.ink_lines(page, scan)
 
 
 @lru_cache(maxsize=KEPT)

@@ -112,7 +112,7 @@ class Document:
     @contextmanager
     def _opened(self, begin: str) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self.path, PATIENCE)) as database, database:
+            with closing(sqlite3.connect(self.path, timeout=PATIENCE)) as database, database:
                 database.execute(begin)
                 yield database
         except (sqlite3.Error, UnicodeEncodeError) as error:

@@ -172,6 +172,16 @@ def test_underlines_and_form_boxes_are_background(frame):
     assert len(inked(line)) == pytest.approx((digits(60, 100) > 128).sum(), rel=0.15)
 
 
+@pytest.mark.parametrize("squared", [False, True])
+@pytest.mark.parametrize("rule", [170, 110])
+@pytest.mark.parametrize("count", [0, 1, 8])
+def test_a_little_writing_on_much_ruling_is_read(squared, rule, count):
+    shape = 900, 700
+    paper = ruled(shape, 38, line=rule, squared=squared, tilt=0.01)
+    cover = digits(60, 119, count, pitch=52, size=26, shape=shape)
+    assert counts(photo(cover, paper)) == ([count] if count else [])
+
+
 def test_a_box_finds_a_symbol_on_a_stave():
     cover = draw(np.zeros((300, 900), np.uint8), [RING * (0.4, 1)], (60, 80), 130, 4)
     cover[100:200:22, 30:870] = cover[101:200:22, 30:870] = 255

@@ -30,6 +30,9 @@ _WINDOW = 1.5  # symbol sizes: anything dark that is broader is shade
 _LEAST_WINDOW = 9  # pixels
 _CALM = 3 * _LEGIBLE  # larger writing can stand smoothing
 _RIM, _SOFT = 6, 30  # parts of a symbol size: the breadth of an edge of the sheet, and of a stroke
+_DOT_PENS, _SYMBOL_PENS, _RULE_PENS = 3, 15, 60  # lengths, in pen widths
+_BUSIEST = 12  # times its size: the length of all the strokes of one symbol
+_AMONG_RULES = 5  # times the size of a symbol that stands among them
 _FEW_RULES = 10  # one part in this of the ink
 _SCRAP = 0.7  # of a mark: if more lies along rules, it is what lifting them left
 _FOLD = 3  # a fold is this many times as long as any symbol, and the image as broad as the fold
@@ -181,9 +184,9 @@ def _look(
     dark = darkness(image, window, mask, calm=size is not None and size > _CALM)
     reach = window // 4
     marks = find_marks(dark, reach)
-    if not (firm := _firm(marks, dark.least)).any():
+    if not (firm := marks.firm(dark.least)).any():
         return None
-    rough = marks.size(firm)
+    rough = _size_among_rules(marks, firm)
     # A glance only takes measurements, which a few rules do not sway.
     long = firm & (marks.lengths > _STRIP * rough)
     few = marks.areas[long].sum() < marks.areas[firm].sum() / _FEW_RULES
@@ -194,8 +197,11 @@ def _look(
         touched = marks.labels.take(under)
         scraps = np.bincount(touched, minlength=len(marks.areas)) > _SCRAP * marks.areas
         dark.image.put(under[scraps[touched]], 0)
-        if not (firm := _firm(marks, dark.least) & ~scraps).any():
-            return None
+        firm = _firm(marks, dark.least) & ~scraps
+    else:
+        firm = _firm(marks, dark.least)
+    if not firm.any():
+        return None
     size = marks.size(firm)
     if len(dots := like_dots(marks, firm, size)):
         size = join_dots(dark.image, marks, dots, size)
@@ -205,6 +211,20 @@ def _look(
     firm &= marks.heights <= np.where(marks.pale(firm), _STAIN, _PICTURE) * size
     table = None if ruled is None else _table(ruled, marks, firm, size)
     return Writing(dark.image, marks, firm, size, rim, to_page, sheet is not None, table)
+
+
+def _size_among_rules(marks: PageMarks, firm: np.ndarray) -> float:
+    """The size of the writing, even if there is so little that most of the ink is ruling."""
+    size, pen = marks.size(firm), marks.typical(marks.pens, firm)
+    if size < _RULE_PENS * pen:
+        return size
+    symbols = (
+        firm & (marks.lengths < size / _AMONG_RULES) & (marks.lengths > _DOT_PENS * marks.pens)
+    )
+    if symbols.any():
+        return marks.size(symbols)
+    is_ruled = (marks.areas / marks.pens.clip(1))[firm].sum() > _BUSIEST * size
+    return _SYMBOL_PENS * pen if is_ruled else size  # any symbols are joined to the rules
 
 
 def _table(

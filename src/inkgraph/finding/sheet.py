@@ -8,7 +8,8 @@ from inkgraph.kernels import borrowing_kernel
 
 _WIDEST_STROKE = 1 / 30  # of the drawing's longer side; anything broader is shade
 _FAINTEST = 40  # 255ths of the paper's light: nothing paler is firm ink
-_FLOOR, _FULL = 0.35, 0.85  # of firm ink: squared paper is paler than the first
+_FLOORS, _FULL = (0.3, 0.58), 0.85  # of firm ink: where ink begins, on clean or on ruled paper
+_BLOCKS = 40  # along the longer side: squared paper has a line in each
 _SHADES = 17  # the step between levels of ink, which are few so that they pack well
 _COARSE = 4  # the paper's light is judged on blocks of this many pixels
 
@@ -22,11 +23,20 @@ def drawn_ink(grey: np.ndarray) -> np.ndarray:
     paper = cv2.blur(close(np.ascontiguousarray(sample), window), (3, 3))
     paper = cv2.resize(paper, grey.shape[::-1])
     depth = shade_of(cv2.subtract(paper, grey), paper)
-    split = cv2.threshold(depth, 0, 1, cv2.THRESH_OTSU)[0]
-    dark = depth[depth > split]
-    firm = max(np.percentile(dark, 75) if dark.size else 0, _FAINTEST)
-    share = np.clip((np.arange(256) / firm - _FLOOR) / (_FULL - _FLOOR), 0, 1)
+    ruling = _ruling(depth)
+    dark = depth[depth > max(cv2.threshold(depth, 0, 1, cv2.THRESH_OTSU)[0], ruling)]
+    firm = max(np.percentile(dark, 75) if dark.size else ruling, _FAINTEST)
+    floor = np.clip(ruling / firm, *_FLOORS)
+    share = np.clip((np.arange(256) / firm - floor) / (_FULL - floor), 0, 1)
     return cv2.LUT(depth, (np.round(share * 255 / _SHADES) * _SHADES).astype(np.uint8))
+
+
+def _ruling(depth: np.ndarray) -> float:
+    """The depth that is reached nearly everywhere, and so is the paper's own: its grid or grain."""
+    side = max(2 * _COARSE, max(depth.shape) // _BLOCKS)
+    rows, columns = (np.arange(0, length, side) for length in depth.shape)
+    peaks = np.maximum.reduceat(np.maximum.reduceat(depth, rows), columns, axis=1)
+    return float(np.percentile(peaks, 25))
 
 
 def pen_width(ink: np.ndarray) -> float:

@@ -21,6 +21,7 @@ import cv2
 import numpy as np
 
 from inkgraph.finding.boxes import overlaps
+from inkgraph.finding.evidence import WEIGHTS
 from inkgraph.finding.sheet import drawn_ink
 from inkgraph.formats.boxes import read_annotations
 from inkgraph.ink.drawing import grey_of
@@ -30,7 +31,9 @@ from inkgraph.tasks.drawings.score import HIT, Score
 from inkgraph.tasks.teach.boxes import boxed_drawings, read_boxes
 from inkgraph.tasks.teach.learn import studied
 
-NO_GRAPHS, NO_REDUCTION = {"evidence._GRAPH": 0}, {"reduce._MOST_MISSING": 1.1}
+UNWEIGHED = WEIGHTS | dict.fromkeys(("strain", "rival", "sparse"), 0)
+NO_GRAPHS = {"evidence.WEIGHTS": UNWEIGHED, "confirm._STEADY": 1e9}
+NO_REDUCTION = {"reduce._MOST_MISSING": 1.1}
 PARTS = {"edges": NO_GRAPHS | NO_REDUCTION, "+ graphs": NO_REDUCTION, "+ reduction": {}}
 SCALES = 2 ** np.linspace(-0.5, 0.5, 5)
 

@@ -2,7 +2,9 @@ import io
 import json
 from collections import Counter
 
+import cv2
 import diagrams
+import distributed
 import networkx
 import numpy as np
 import pytest
@@ -10,8 +12,11 @@ from PIL import Image
 
 import inkgraph
 from inkgraph.finding.boxes import MATRICES, TURNS, overlaps, turned
+from inkgraph.finding.links import nets
+from inkgraph.finding.sheet import Sheet
 from inkgraph.finding.turns import BARRED, DEAR, turn_rules
 from inkgraph.model.file import decode_model, encode_model, read_model, write_model
+from inkgraph.model.recogniser import Recogniser
 from inkgraph.tasks.drawings.correct import boxed_example, rejection
 from inkgraph.tasks.drawings.export import reductions
 from inkgraph.tasks.drawings.score import Score
@@ -112,7 +117,7 @@ def test_a_turned_symbol_is_found_with_its_turn(model, quarters):
 def test_a_turn_that_makes_one_class_into_another_is_barred():
     classes, likeness = np.array([0, 0, 1, 1]), np.zeros((TURNS, 4, 4))
     likeness[0], likeness[2] = classes[:, None] == classes, classes[:, None] != classes
-    assert turn_rules(likeness, classes)[:, 1:3].tolist() == [[DEAR, BARRED]] * 2
+    assert turn_rules(likeness, classes, np.ones((4, 2)))[:, 1:3].tolist() == [[DEAR, BARRED]] * 2
 
 
 @pytest.mark.parametrize("turn", range(TURNS))
@@ -149,7 +154,7 @@ def test_reduction_drops_the_writing_in_a_box_and_a_find_ignores_it(model):
 
 def test_connections_are_right(model):
     right = every = 0
-    for pixels, symbols, nets in map(diagrams.diagram, range(20, 40)):
+    for pixels, symbols, wires in map(diagrams.diagram, range(20, 40)):
         found, boxes = inkgraph.find(model, pixels), np.array([box for _, box in symbols])
         true = {
             f"S{i}": overlaps(boxes, np.array(s.box)).argmax() for i, s in enumerate(found.symbols)
@@ -158,8 +163,88 @@ def test_connections_are_right(model):
         ends = [graph[node] for node in graph if node not in true]
         ends += [edge for edge in graph.edges() if {*edge} <= {*true}]
         claimed = {frozenset(true[node] for node in some) for some in ends}
-        right, every = right + len(claimed & nets), every + len(claimed | nets)
+        right, every = right + len(claimed & wires), every + len(claimed | wires)
     assert right / every >= 0.95
+
+
+@pytest.mark.parametrize(("dot", "joined"), [(0, [[0, 1], [2, 3]]), (5, [[0, 1, 2, 3]])])
+def test_wires_that_cross_are_joined_only_by_a_dot(dot, joined):
+    ink, centres = np.zeros((300, 300), np.uint8), [(30, 140), (270, 160), (160, 30), (140, 270)]
+    for start, stop in (centres[:2], centres[2:]):
+        cv2.line(ink, start, stop, 255, 2)
+    cv2.circle(ink, (150, 150), dot, 255, cv2.FILLED)
+    boxes = np.tile(centres, 2) + np.array([-25.0, -25, 25, 25])
+    assert sorted(nets(Sheet(ink), boxes)) == joined
+
+
+def test_a_symbol_inside_a_much_larger_one_is_found():
+    def framed(seed):
+        rng, pixels = np.random.default_rng(seed), np.full((260, 420), 240, np.uint8)
+        diagrams.draw(pixels, diagrams.SHAPES["box"], (130, 130), 100, rng)
+        centres = rng.uniform(100, 160, 2), np.array([330, 130])
+        for centre in centres:
+            diagrams.draw(pixels, diagrams.SHAPES["lamp"], centre, 24, rng)
+        return pixels
+
+    model = Recogniser()
+    for pixels in map(framed, range(4)):
+        boxes = {"frame": (26, 26, 234, 234), "lamp": (304, 104, 356, 156)}
+        new = [boxed_example(model, pixels, box, label) for label, box in boxes.items()]
+        model = model.with_examples([*model.examples, *new])
+    labels = sorted(symbol.label for symbol in inkgraph.find(model, framed(9)).symbols)
+    assert labels == ["frame", "lamp", "lamp"]
+
+
+def test_a_part_on_a_slanting_wire_is_found_where_parts_come_in_any_turn():
+    model = Recogniser()
+    for seed in range(6):
+        pixels, symbols, _ = diagrams.diagram(seed)
+        turn = MATRICES[seed % 4]
+        size = np.array(pixels.shape[::-1]) / 2
+        for label, box in dict(symbols).items():
+            ends = (box.reshape(2, 2) - size) @ turn.T + np.abs(turn) @ size
+            new = boxed_example(model, np.rot90(pixels, seed), np.sort(ends, axis=0).ravel(), label)
+            model = model.with_examples([*model.examples, new])
+    pixels = np.pad(diagrams.diagram(10).pixels, ((0, 220), (0, 0)), "edge")
+    cos, sin = np.cos(np.radians(40)), np.sin(np.radians(40))
+    lines = [*diagrams.SHAPES["diode"], [(-5, 0), (-1, 0)], [(1, 0), (5, 0)]]
+    lines = [np.array(line) @ [[cos, -sin], [sin, cos]] for line in lines]
+    diagrams.draw(pixels, lines, (240, 390), 25, np.random.default_rng(0))
+    (part,) = (s for s in inkgraph.find(model, pixels).symbols if s.box[1] > 280)
+    assert (part.label, round(part.degrees, -1)) == ("diode", 40)
+    assert np.abs(part.account.symbol - (240, 390)).max() < 50
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_one_box_of_each_symbol_finds_their_twins_in_the_same_drawing(seed):
+    (pixels, symbols, _), model = diagrams.diagram(seed), Recogniser()
+    for label, box in dict(symbols).items():
+        model = model.with_examples([*model.examples, boxed_example(model, pixels, box, label)])
+    assert f1(model, [seed]) == 1
+
+
+def test_even_a_true_symbol_stays_rejected(model):
+    pixels = diagrams.diagram(10).pixels
+    for symbol in inkgraph.find(model, pixels).symbols:
+        wiser = model.with_rejections([rejection(pixels, symbol.box, symbol.label)])
+        same = [s.box for s in inkgraph.find(wiser, pixels).symbols if s.label == symbol.label]
+        assert not overlaps(np.reshape(same, (-1, 4)), np.array(symbol.box)).any()
+
+
+def test_each_page_of_a_pdf_is_searched(folder, run, tmp_path):
+    first, second = (Image.fromarray(diagrams.diagram(seed).pixels) for seed in (10, 11))
+    first.save(tmp_path / "two.pdf", save_all=True, append_images=[second], resolution=150)
+    rows = run("find", folder / "model.json", tmp_path / "two.pdf", "--format", "jsonl")[1]
+    assert Counter(json.loads(row)["page"] for row in rows.splitlines()) == {1: 6, 2: 6}
+
+
+def test_a_cluster_finds_what_one_process_does(folder, run):
+    command = "find", folder / "model.json", folder / "test/images", "--format", "csv"
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **settings) as cluster:
+        there = run(*command, "--scheduler", cluster.scheduler_address)
+    assert there == run(*command, "--jobs", 1)
+    assert len(there[1].splitlines()) == 13
 
 
 def test_the_formats_agree(folder, run):

@@ -5,6 +5,7 @@ import numpy as np
 from inkgraph.kernels import kernel
 
 TURNS = 8  # turn t is a mirroring from left to right if t > 3, then t quarter turns anticlockwise
+_BAND = 256  # boxes
 
 
 def sizes_of(boxes: np.ndarray) -> np.ndarray:
@@ -34,6 +35,17 @@ def overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
     return shared / (sizes_of(boxes).prod(axis=-1) + sizes_of(others).prod(axis=-1) - shared)
 
 
+def meetings(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The rows of each box and other that overlap. It takes a band at a time, to stay linear."""
+    pairs = [np.empty((2, 0), int)]
+    for rows in np.split(np.argsort(boxes[:, 1]), range(_BAND, len(boxes), _BAND)):
+        top, bottom = boxes[rows, 1].min(initial=np.inf), boxes[rows, 3].max(initial=0)
+        near = np.flatnonzero((others[:, 3] > top) & (others[:, 1] < bottom))
+        own, other = np.nonzero(shared_areas(boxes[rows, None], others[near]))
+        pairs.append(np.array([rows[own], near[other]]))
+    return np.hstack(pairs)
+
+
 def best_apart(
     boxes: np.ndarray, scores: np.ndarray, overlap: float, within: float = 2
 ) -> np.ndarray:
@@ -44,6 +56,15 @@ def best_apart(
     order = np.argsort(-scores, kind="stable")
     boxes = np.ascontiguousarray(boxes[order], float)
     return order[_unrivalled(boxes, np.argsort(boxes[:, 0]), float(overlap), float(within))]
+
+
+def best_of_each(
+    boxes: np.ndarray, scores: np.ndarray, groups: np.ndarray, overlap: float
+) -> np.ndarray:
+    """`best_apart` within each group."""
+    members = (np.flatnonzero(groups == group) for group in np.unique(groups))
+    kept = (rows[best_apart(boxes[rows], scores[rows], overlap)] for rows in members)
+    return np.concatenate([np.empty(0, int), *kept])
 
 
 @kernel

@@ -1,68 +1,155 @@
-"""What counts for and against each class in each box, and the confidence that follows."""
+"""What counts for and against each claim that a box holds a class, and how sure that makes it."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.finding.boxes import best_apart, overlaps, sizes_of
-from inkgraph.finding.scan import Proposals, Scanner
+from inkgraph.finding.boxes import best_apart, grown, meetings, shared_areas, sizes_of
+from inkgraph.finding.lessons import Places
+from inkgraph.finding.sheet import Sheet
 
-# Evidence is in votes: about 1 for a box like the examples.
-TURN = 0.35  # the cost of a turn that is not free
 SAME, WITHIN = 0.3, 0.7  # boxes clash if they share this much of their union, or of the smaller
-_OTHER_VOTES = 0.5  # a vote that is split between classes still says that some symbol is there
-_GRAPH, _STEADY = 1.0, 0.1  # graphs count less where classmates cost each other more than this
-_SIZE, _SIZE_SPREAD = 0.06, (0.25, 0.45)  # the least and greatest deviation, in octaves
-_CROWDING = 0.07  # for each box of its class that it runs into, as squared paper and texture do
-_FAINT, _SURE = 0.1, 0.5  # the evidence of a doubtful box lies between these
-_PRIOR = 0.1  # where doubtful boxes outnumber sure ones, a drawing is cluttered, and all count less
-_EVEN, _STEEP = 0.45, 9.0  # the evidence at even odds, and the log odds of each vote more
-_SUREST = 0.95  # some ink is just like a taught symbol, and is something else
-_BLOCK = 256
+
+# The log odds for each unit of a term. A box just like the examples comes to about 5.
+WEIGHTS = {
+    "prior": -1.35,
+    "vote": 6.3,
+    "others": 1.0,  # a vote that is split between classes still says that some symbol is there
+    "turn": -2.2,  # one that is not free
+    "strain": -1.1,  # the log of the graph's cost, over what classmates cost each other
+    "rival": -5.0,  # how much less another class's graph costs there
+    "sparse": -1.4,  # the log of how many times less line it has than the concept
+    "middle": -2.0,  # and of how many times darker or paler its middle is than the examples'
+    "proportions": -1.5,  # octaves
+    "size": -2.5,  # octaves from its class's size in this drawing
+    "overrun": -0.6,  # how much more evidence a neighbour has that it runs into
+    "inside": -0.8,  # the evidence of a larger symbol that it stands in
+    "part": -0.6,  # octaves of area by which it is smaller than the best claim there
+    "foreign": -0.4,  # how far the drawing's best claims fall short of sure
+    "clean": 0.7,  # the log of the drawing's likely claims over its doubtful ones
+}
+_SUREST = 0.98  # some ink is just like a taught symbol, and is something else
+_DOUBTFUL, _LIKELY, _SURE = -3.3, 0.8, 4.5  # log odds
+_SCALES = np.linspace(-4, 4, 161)  # octaves by which a drawing may differ from the taught ones
+_SIZE_SPREAD, _ANY_PROPORTIONS = 0.35, 0.3  # octaves
+_WRITING = 0.1  # about this share of a box is dark with writing in it, which should count little
+_GRAZE = 0.02  # boxes that overlap less only lie side by side
+_BEST = 3  # claims that speak for a drawing
 
 
-def weighed(
-    found: Proposals, votes: np.ndarray, costs: np.ndarray, usual: np.ndarray, scanner: Scanner
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each box's class and its evidence. `costs` are of graphs, and infinite if not fitted."""
-    strain = _GRAPH * (_STEADY / np.maximum(usual, _STEADY)) ** 2 * (costs - usual).clip(max=1)
-    others = votes.clip(0).sum(axis=1, keepdims=True) - votes.clip(0)
-    evidence = votes + _OTHER_VOTES * others - strain - TURN * (found.turns > 0)[:, None]
-    evidence[np.isinf(costs)] = -np.inf
-    evidence -= _SIZE * _odd_sizes(found.boxes, evidence, scanner)
-    # Graphs tell classes apart better than they tell symbols from clutter, and count twice here.
-    classes, best = (evidence - strain).argmax(axis=1), evidence.max(axis=1)
-    best -= _CROWDING * _crowding(found.boxes, classes, best)
-    peaks = best[best_apart(found.boxes, best, SAME, WITHIN)]
-    sure, doubtful = np.sum(peaks > _SURE), np.sum((peaks > _FAINT) & (peaks <= _SURE))
-    return classes, best + _PRIOR * np.log((sure + 1) / (doubtful + 1))
+class Claims(NamedTuple):
+    boxes: np.ndarray
+    classes: np.ndarray
+    turns: np.ndarray
+    votes: np.ndarray
+    others: np.ndarray  # the votes for other classes
+    strains: np.ndarray
+    rivals: np.ndarray
+    lengths: np.ndarray  # of the lines in the box, in box sizes
+    middles: np.ndarray
+
+
+class Norms(NamedTuple):
+    """What is usual for each class."""
+
+    sizes: np.ndarray  # log2 of pixels, or NaN if its examples come from no drawing
+    proportions: np.ndarray  # log2 of width over height, or of long over short if `turning`
+    turning: np.ndarray
+    lengths: np.ndarray
+    middles: np.ndarray
+
+    @classmethod
+    def of(
+        cls, examples: Places, scaled: np.ndarray, turning: np.ndarray, lengths: np.ndarray
+    ) -> "Norms":
+        def means(values: np.ndarray, counted: np.ndarray | None = None) -> np.ndarray:
+            counts = np.bincount(examples.classes, counted)
+            sums = np.bincount(examples.classes, values if counted is None else values * counted)
+            return sums / np.where(counts, counts, np.nan)
+
+        widths, heights = np.log2(sizes_of(examples.boxes)).T
+        shapes = np.where(turning[examples.classes], np.abs(widths - heights), widths - heights)
+        places = zip(examples.on, examples.boxes[:, None], strict=True)
+        middles = np.concatenate([middles_of(examples.sheets[on], box) for on, box in places])
+        sizes = means((widths + heights) / 2, scaled)
+        return cls(sizes, means(shapes), turning, means(lengths), means(middles))
+
+
+def middles_of(sheet: Sheet, boxes: np.ndarray) -> np.ndarray:
+    """The log of how many times darker the middle of each box is than all of it."""
+    middle, whole = (sheet.patches(grown(boxes, share), 1, 1).ravel() for share in (0.5, 1))
+    return np.log((middle + _WRITING) / (whole + _WRITING))
+
+
+def terms_of(claims: Claims, norms: Norms) -> dict[str, np.ndarray]:
+    """Each step judges a claim among the others, by the evidence of the steps before."""
+    usual = Norms(*(column[claims.classes] for column in norms))
+    widths, heights = np.log2(sizes_of(claims.boxes)).T
+    shapes = np.where(claims.turns % 2, heights - widths, widths - heights)
+    shapes = np.abs(np.where(usual.turning, np.abs(shapes), shapes) - usual.proportions)
+    terms = {
+        "prior": np.ones(len(widths)),
+        "vote": claims.votes,
+        "others": claims.others,
+        "turn": 1.0 * (claims.turns > 0),
+        "strain": claims.strains,
+        "rival": claims.rivals,
+        "sparse": np.log((usual.lengths + 0.5) / (claims.lengths + 0.5)).clip(0),
+        "middle": np.abs(claims.middles - usual.middles),
+        "proportions": (shapes - _ANY_PROPORTIONS).clip(0),
+    }
+    terms["size"] = _odd_sizes(claims, (widths + heights) / 2 - usual.sizes, weighed(terms))
+    evidence = weighed(terms)
+    return terms | _among_neighbours(claims.boxes, evidence) | _in_all(claims.boxes, evidence)
+
+
+def weighed(terms: dict[str, np.ndarray]) -> np.ndarray:
+    return np.sum([WEIGHTS[name] * values for name, values in terms.items()], axis=0)
 
 
 def confidence_of(evidence: np.ndarray) -> np.ndarray:
-    chance = 1 / (1 + np.exp(np.minimum(_STEEP * (_EVEN - evidence), 50)))
-    return np.minimum(chance, 0.5 + (2 * _SUREST - 1) * (chance - 0.5))
+    return _SUREST / (1 + np.exp(np.minimum(-evidence, 50)))
 
 
-def _odd_sizes(boxes: np.ndarray, evidence: np.ndarray, scanner: Scanner) -> np.ndarray:
-    """On the scale that the drawing's surest finds share."""
-    owners, widths, heights, scaled = scanner.sizes.T
-    means, spreads = np.zeros(evidence.shape[1]), np.full(evidence.shape[1], np.inf)
-    for k in np.unique(owners[scaled > 0]).astype(int):
-        own = (widths + heights)[(owners == k) & (scaled > 0)] / 2
-        means[k], spreads[k] = np.median(own), np.clip(own.std(), *_SIZE_SPREAD)
-    away, classes = np.log2(sizes_of(boxes)).mean(axis=1)[:, None] - means, evidence.argmax(axis=1)
-    sure = np.flatnonzero((evidence.max(axis=1) > _SURE) & np.isfinite(spreads[classes]))
-    sure = sure[best_apart(boxes[sure], evidence[sure, classes[sure]], SAME, WITHIN)]
-    away -= np.median([0, *away[sure, classes[sure]]])
-    return (np.abs(away / spreads) - 1).clip(0) ** 2
+def _odd_sizes(claims: Claims, larger: np.ndarray, evidence: np.ndarray) -> np.ndarray:
+    """How far each is from the drawing's scale, as the others of its class there shift that.
+
+    Large symbols set the scale, since letters and specks pass for small ones.
+    """
+    known, larger = np.isfinite(larger), np.nan_to_num(larger)
+    peaks = best_apart(claims.boxes, evidence, SAME, WITHIN)
+    peaks = peaks[known[peaks] & (evidence[peaks] > _LIKELY)]
+    says = evidence[peaks].clip(max=_SURE) * np.sqrt(sizes_of(claims.boxes[peaks]).prod(axis=1))
+    near = np.exp(-(((_SCALES[:, None] - larger[peaks]) / _SIZE_SPREAD) ** 2) / 2)
+    away = larger - _SCALES[np.argmax((near @ says + 1e-9) * np.exp(-(_SCALES**2) / 2))]
+
+    says = np.zeros(len(away))
+    says[peaks] = (evidence[peaks] - _LIKELY + WEIGHTS["size"] * away[peaks] ** 2).clip(0)
+    weights, sums = (np.bincount(claims.classes, v)[claims.classes] for v in (says, says * away))
+    return known * np.abs(away - (sums - says * away) / (weights - says + _SURE / 2))
 
 
-def _crowding(boxes: np.ndarray, classes: np.ndarray, evidence: np.ndarray) -> np.ndarray:
-    """A band of the drawing at a time, so that the work grows only with its area."""
-    peaks, counts = best_apart(boxes, evidence, SAME), np.zeros(len(boxes))
-    for rows in np.split(np.argsort(boxes[:, 1]), range(_BLOCK, len(boxes), _BLOCK)):
-        top, bottom = boxes[rows, 1].min(initial=np.inf), boxes[rows, 3].max(initial=0)
-        near = peaks[(boxes[peaks, 3] > top) & (boxes[peaks, 1] < bottom)]
-        shared = overlaps(boxes[rows, None], boxes[near])
-        counts[rows] = (
-            (shared > 0) & (shared < SAME) & (classes[rows, None] == classes[near])
-        ).sum(1)
-    return counts
+def _among_neighbours(boxes: np.ndarray, evidence: np.ndarray) -> dict[str, np.ndarray]:
+    peaks = best_apart(boxes, evidence, SAME)
+    peaks = peaks[evidence[peaks] > _LIKELY]
+    own, other = meetings(boxes, boxes[peaks])
+    other, areas = peaks[other], sizes_of(boxes).prod(axis=1)
+    shared = shared_areas(boxes[own], boxes[other])
+    overlap = shared / (areas[own] + areas[other] - shared)
+    within = (shared > WITHIN * areas[own]) & (overlap < SAME)
+    overrun, inside, part = np.zeros((3, len(boxes)))
+    np.maximum.at(
+        overrun, own, (evidence[other] - evidence[own]) * (overlap > _GRAZE) * (overlap < SAME)
+    )
+    np.maximum.at(inside, own, evidence[other].clip(max=_SURE) * within)
+    same = overlap >= SAME
+    part[own[same]] = np.log2(areas[other] / areas[own])[same].clip(-1, 1)
+    return {"overrun": overrun, "inside": inside, "part": part}
+
+
+def _in_all(boxes: np.ndarray, evidence: np.ndarray) -> dict[str, np.ndarray]:
+    """A drawing of other things has no sure claims, and a cluttered one has many doubtful ones."""
+    peaks, each = evidence[best_apart(boxes, evidence, SAME, WITHIN)], np.ones(len(boxes))
+    foreign = (_SURE - peaks[:_BEST]).clip(0).sum() / _BEST
+    likely, doubtful = np.sum(peaks > _LIKELY), np.sum((peaks > _DOUBTFUL) & (peaks <= _LIKELY))
+    return {"foreign": foreign * each, "clean": np.log((likely + 1) / (doubtful + 1)) * each}

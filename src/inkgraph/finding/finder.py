@@ -1,9 +1,9 @@
 """What is learned for finding, and the steps from a drawing's ink to the symbols in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,23 +11,47 @@ import numpy as np
 
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
-from inkgraph.finding.boxes import best_apart, shared_areas, sizes_of
+from inkgraph.finding.boxes import (
+    best_apart,
+    best_of_each,
+    meetings,
+    moved,
+    overlaps,
+    shared_areas,
+    sizes_of,
+)
 from inkgraph.finding.confirm import Concept, Match
-from inkgraph.finding.evidence import SAME, TURN, WITHIN, confidence_of, weighed
-from inkgraph.finding.reduce import Reduced
+from inkgraph.finding.evidence import (
+    SAME,
+    WITHIN,
+    Claims,
+    Norms,
+    confidence_of,
+    middles_of,
+    terms_of,
+    weighed,
+)
+from inkgraph.finding.reduce import Reduced, length_of
 from inkgraph.finding.scan import Proposals, Scanner
 from inkgraph.finding.sheet import Sheet
+from inkgraph.finding.slants import strips
 from inkgraph.finding.staging import STAGED_SIZE, places_of, staged
 from inkgraph.finding.strokes import pieces_in
+from inkgraph.finding.turns import FREE
 from inkgraph.finding.votes import Voter
 from inkgraph.model.recogniser import Recogniser
 
 MOST_EXAMPLES = 12  # of a class
 MOST_CLASSES = 100
 _CHUNK = 1024  # proposals
-_WORTH_A_GRAPH, _RIVALS = 0.19, 3  # a vote; and how many classes are then fitted
+_WORTH_A_GRAPH, _WORTH_A_FIT = 0.22, 0.06  # the vote of a box, and then of each class in it
+_TURN = 0.3  # more, in a turn that is not free
+_OUTVOTED = 0.5
+_RIVALS = 3  # classes that are fitted in a box
+_CHEAP = 0.05  # graph costs below this differ by chance
 _ALIKE = 0.7  # proposals that overlap so much get one graph
 _TRUSTED = 0.2  # where classmates cost each other more, reduction may have taken a symbol's own ink
+_SUREST = 5  # finds that show how large the symbols of a drawing are
 _NESTED = 6  # a symbol may stand in one that has this many times its area
 _OTHER_PEN = 1.5  # a pen this much wider or finer than any taught may mean another resolution
 
@@ -40,6 +64,7 @@ class Find(NamedTuple):
     confidence: float
     vote: float
     match: Match
+    slant: float = 0  # degrees anticlockwise, after the match's pose
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +74,7 @@ class Finder:
     scanner: Scanner
     reduced: Reduced
     voter: Voter
+    norms: Norms
 
     @classmethod
     def of(cls, model: Recogniser) -> "Finder":
@@ -62,10 +88,14 @@ class Finder:
                     *new.scanner,
                     *new.reduced,
                     *new.voter,
+                    *new.norms,
                 )
             arrays = iter(model.finder_arrays)
             chosen, pens = next(arrays), next(arrays)
-            parts = [part(*islice(arrays, len(part._fields))) for part in (Scanner, Reduced, Voter)]
+            parts = [
+                part(*islice(arrays, len(part._fields)))
+                for part in (Scanner, Reduced, Voter, Norms)
+            ]
             _FINDERS[model] = cls(chosen, pens, *parts).heeding(model)  # type: ignore[arg-type]
         return _FINDERS[model]
 
@@ -88,15 +118,17 @@ class Finder:
         chosen = np.concatenate(list(map(_evenly, members)))
         drawings = [examples[i].drawing for i in chosen]
         places = staged(drawings, classes[chosen], rng)
-        scanner = Scanner.of(places, np.array([bool(d.boxed) for d in drawings]), rng)
+        scaled = np.array([bool(drawing.boxed) for drawing in drawings])
+        scanner = Scanner.of(places, scaled, rng)
         reduced = Reduced.of(places, scanner.rules)
         trusted = np.array([concept.usual < _TRUSTED for concept in _concepts(scanner, reduced)])
         voter = Voter.of(
             places, reduced.bare(places, trusted), scanner.rules, scanner.explore(places), rng
         )
-        return cls(
-            chosen, np.array([sheet.pen for sheet in places.sheets]), scanner, reduced, voter
-        )
+        lengths = np.array([length_of(reduced.concept(i)) for i in range(len(chosen))])
+        norms = Norms.of(places, scaled, scanner.rules[:, 1] == FREE, lengths)
+        pens = np.array([sheet.pen for sheet in places.sheets])
+        return cls(chosen, pens, scanner, reduced, voter, norms)
 
     @cached_property
     def concepts(self) -> list[Concept]:
@@ -104,7 +136,33 @@ class Finder:
 
     def find(self, sheet: Sheet, least: float = 0.5) -> list[Find]:
         """The symbols with at least this confidence, the surest first."""
-        return self.decide(sheet, *self.vote(sheet, self.propose(sheet)), least)
+        finds = self._level(sheet, least)
+        if finds and self.norms.turning.all():
+            finds = sorted(
+                [*finds, *self._slanting(sheet, finds, least)], key=lambda f: -f.confidence
+            )
+        return _unrivalled(finds)
+
+    def _level(self, sheet: Sheet, least: float) -> list[Find]:
+        claims, matches = self.claim(sheet, *self.vote(sheet, self.propose(sheet)))
+        evidence = weighed(terms_of(claims, self.norms))
+        confidence = confidence_of(evidence)
+        rows = np.flatnonzero(confidence >= least)
+        rows = rows[best_apart(claims.boxes[rows], evidence[rows], SAME)].tolist()
+        columns = claims.classes, claims.boxes, confidence, claims.votes, matches
+        return [Find(*(column[i] for column in columns)) for i in rows]
+
+    def _slanting(self, sheet: Sheet, level: list[Find], least: float) -> Iterator[Find]:
+        """Where symbols come in any quarter turn, they follow their wires to other angles too."""
+        taken = np.reshape([find.box for find in level if find.confidence > 0.5], (-1, 4))
+        size = np.median([np.sqrt(sizes_of(find.box).prod()) for find in level[:_SUREST]])
+        for strip in strips(sheet, taken, float(size)):
+            for find in self._level(strip.sheet, least):
+                box = strip.upright(find.box)
+                if strip.holds(find.box) and overlaps(taken, box).max(initial=0) < SAME:
+                    frame = np.c_[find.match.frame, [0, 0, 1]] @ strip.frame
+                    match = find.match._replace(frame=frame)
+                    yield find._replace(box=box, match=match, slant=strip.degrees)
 
     def propose(self, sheet: Sheet) -> Proposals:
         usual = self.pens.min() / _OTHER_PEN < sheet.pen < self.pens.max() * _OTHER_PEN
@@ -116,35 +174,69 @@ class Finder:
     def vote(self, sheet: Sheet, found: Proposals) -> tuple[Proposals, np.ndarray]:
         """The proposals that are worth a graph, with their boxes mended, and their votes."""
         boxes, each = [], []
-        for first in range(0, len(found.boxes) + 1, _CHUNK):
-            settled, points = self.voter.settle(sheet, found.take(slice(first, first + _CHUNK)))
+        for chunk in _chunks(found):
+            settled, points = self.voter.settle(sheet, chunk)
             boxes.append(settled.boxes)
             each.append(self.voter.votes(points))
         found, votes = found._replace(boxes=np.concatenate(boxes)), np.concatenate(each)
         votes[
             (found.turns > 0)[:, None] & (found.classes[:, None] != np.arange(votes.shape[1]))
         ] = 0
-        best = votes.max(axis=1) - TURN * (found.turns > 0)
+        best = votes.max(axis=1) - _TURN * (found.turns > 0)
         rows = np.flatnonzero(best > _WORTH_A_GRAPH)
-        rows = rows[best_apart(found.boxes[rows], best[rows], _ALIKE)]
+        rows = rows[_contenders(found.boxes[rows], best[rows])]
+        rows = rows[best_of_each(found.boxes[rows], best[rows], votes[rows].argmax(axis=1), _ALIKE)]
         return found.take(rows), votes[rows]
 
-    def decide(self, sheet: Sheet, found: Proposals, votes: np.ndarray, least: float) -> list[Find]:
-        matches, costs = {}, np.full(votes.shape, np.inf)
-        for i, ink in enumerate(pieces_in(sheet, found.boxes)):
-            for k in np.argsort(-votes[i])[:_RIVALS].tolist():
-                if votes[i, k] > _WORTH_A_GRAPH / _RIVALS**2:
-                    matches[i, k] = self.concepts[k].match(ink, found.turns[i])
-                    costs[i, k] = matches[i, k].cost
-        usual = np.array([concept.usual for concept in self.concepts])
-        classes, evidence = weighed(found, votes, costs, usual, self.scanner)
-        confidence = confidence_of(evidence)
-        rows = np.flatnonzero(confidence >= least)
-        rows = rows[best_apart(found.boxes[rows], evidence[rows], SAME)]
-        pairs = zip(rows.tolist(), classes[rows].tolist(), strict=True)
-        return _unrivalled(
-            [Find(k, found.boxes[i], confidence[i], votes[i, k], matches[i, k]) for i, k in pairs]
+    def claim(
+        self, sheet: Sheet, found: Proposals, votes: np.ndarray
+    ) -> tuple[Claims, list[Match]]:
+        """Graphs fit the likeliest classes of each box, and mend it for each."""
+        ranks = np.argsort(np.argsort(-votes, axis=1), axis=1)
+        rows, classes = np.nonzero((ranks < _RIVALS) & (votes > _WORTH_A_FIT))
+        inks, each = pieces_in(sheet, found.boxes), found.take(rows)._replace(classes=classes)
+        matches = [
+            self.concepts[k].match(inks[i], found.boxes[i], found.turns[i])
+            for i, k in zip(rows.tolist(), classes.tolist(), strict=True)
+        ]
+        boxes, own = self._mended(sheet, each, votes[rows, classes], matches)
+        costs, least = np.array([match.cost for match in matches]), np.ones(len(inks))
+        np.minimum.at(least, rows, costs)
+        usual = np.array([concept.usual for concept in self.concepts])[classes]
+        claims = Claims(
+            boxes,
+            classes,
+            each.turns,
+            own,
+            others=votes.clip(0).sum(axis=1)[rows] - votes[rows, classes],
+            strains=np.log((costs + _CHEAP) / (usual + _CHEAP)),
+            rivals=costs - least[rows],
+            lengths=np.array(list(map(length_of, inks)))[rows],
+            middles=middles_of(sheet, boxes),
         )
+        return claims, matches
+
+    def _mended(
+        self, sheet: Sheet, found: Proposals, votes: np.ndarray, matches: list[Match]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each box and its vote, moved as its graph asks if that earns a better one."""
+        boxes = moved(found.boxes, np.reshape([match.move() for match in matches], (-1, 4)))
+        chunks = _chunks(found._replace(boxes=boxes))
+        new = np.concatenate([self.voter.votes_at(sheet, chunk) for chunk in chunks])
+        return np.where((new > votes)[:, None], boxes, found.boxes), np.maximum(new, votes)
+
+
+def _contenders(boxes: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    """Which boxes have none over them whose vote is too much better for a graph to make up."""
+    peaks, beaten = best_apart(boxes, votes, SAME), np.zeros(len(boxes), bool)
+    own, other = meetings(boxes, boxes[peaks])
+    clash = overlaps(boxes[own], boxes[peaks[other]]) > SAME
+    beaten[own[clash & (votes[peaks[other]] > votes[own] + _OUTVOTED)]] = True
+    return ~beaten
+
+
+def _chunks(found: Proposals) -> list[Proposals]:
+    return [found.take(slice(i, i + _CHUNK)) for i in range(0, len(found.boxes) + 1, _CHUNK)]
 
 
 def _evenly(examples: np.ndarray) -> np.ndarray:
@@ -158,19 +250,13 @@ def _concepts(scanner: Scanner, reduced: Reduced) -> list[Concept]:
 
 
 def _unrivalled(finds: list[Find]) -> list[Find]:
-    """Of two finds of which one lies in the other, both stay only if each has ink of its own."""
+    """Of finds that lie over each other the first stays, but a small one may stand in a large."""
     boxes = np.reshape([find.box for find in finds], (-1, 4))
-    areas, kept = sizes_of(boxes).prod(axis=1), np.zeros(len(finds), bool)
-    for i, box in enumerate(boxes):
-        nested = kept & (shared_areas(boxes, box) > WITHIN * np.minimum(areas, areas[i]))
-        pairs = (sorted((i, j), key=areas.__getitem__) for j in np.flatnonzero(nested))
-        kept[i] = all(
-            areas[outer] > _NESTED * areas[inner] and _stands_clear(boxes[inner], finds[outer])
-            for inner, outer in pairs
-        )
-    return [find for find, stays in zip(finds, kept, strict=True) if stays]
-
-
-def _stands_clear(box: np.ndarray, outer: Find) -> bool:
-    own = (outer.match.shape[:, :2] + 0.5) * sizes_of(outer.box) + outer.box[:2]
-    return not ((own > box[:2]) & (own < box[2:])).all(axis=1).any()
+    one, other = meetings(boxes, boxes)
+    small, large = np.sort(sizes_of(boxes).prod(axis=1)[np.array([one, other])], axis=0)
+    nested = shared_areas(boxes[one], boxes[other]) > WITHIN * small
+    clash = (overlaps(boxes[one], boxes[other]) > SAME) | (nested & (large < _NESTED * small))
+    kept = np.ones(len(finds), bool)
+    for first, later in sorted(np.c_[one, other][clash & (one < other)].tolist()):
+        kept[later] &= not kept[first]
+    return list(compress(finds, kept))

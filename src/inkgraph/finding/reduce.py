@@ -9,14 +9,16 @@ from inkgraph.finding.boxes import grown, sizes_of
 from inkgraph.finding.fit import MISSING, Fits
 from inkgraph.finding.lessons import Places
 from inkgraph.finding.sheet import Sheet
-from inkgraph.finding.strokes import AROUND, HALF, LINE, pieces_in, segments, turned_pieces
+from inkgraph.finding.strokes import HALF, LINE, pieces_in, segments, turned_pieces
 from inkgraph.finding.turns import FREE
 
 _MOST_MISSING = 0.52  # of a Line, on average over the classmates
-_LEAST_KEPT = 0.4  # of an example's ink
+_LEAST_KEPT = 0.4  # of an example's ink: its core
+_MORE_MISSING = 0.35  # than the core is. Writing fits other writing about so well, by chance
 _RIVALS, _COMMON = 5, 0.1  # the likest examples of other classes; the weight of what they all have
 _RIM = 0.53  # box sizes from its middle
-_SIDE, _REACH = 96, 0.06  # pixels of a reduced example, and box sizes round a Line that go with it
+_SIDE, _FRAME = 112, 1.5  # of the sheet of a reduced example: its pixels, and its box sizes
+_REACH = 0.06  # box sizes round a Line that go with it
 
 
 class Reduced(NamedTuple):
@@ -49,6 +51,9 @@ class Reduced(NamedTuple):
     def weights_of(self, example: int) -> np.ndarray:
         return self.weights[(self.owners == example) & self.kept]
 
+    def example(self, example: int) -> np.ndarray:
+        return self.pieces[self.owners == example]
+
     def concept(self, example: int) -> np.ndarray:
         return self.pieces[(self.owners == example) & self.kept]
 
@@ -58,12 +63,12 @@ class Reduced(NamedTuple):
         for i, (on, box) in enumerate(zip(examples.on, examples.boxes, strict=True)):
             sheet = examples.sheets[on]
             mask = np.full((_SIDE, _SIDE), 0 if trusted[examples.classes[i]] else 255, np.uint8)
-            ends = np.round((segments(self.concept(i)) / AROUND + 0.5) * _SIDE).astype(np.int32)
-            width = (2 * _REACH + sheet.pen / sizes_of(box).min()) * _SIDE / AROUND
+            ends = np.round((segments(self.concept(i)) / _FRAME + 0.5) * _SIDE).astype(np.int32)
+            width = (2 * _REACH + sheet.pen / sizes_of(box).min()) * _SIDE / _FRAME
             cv2.polylines(mask, list(ends), False, 255, min(round(width), _SIDE))
-            ink = sheet.patches(grown(box[None], AROUND), _SIDE, _SIDE)[0] * mask
+            ink = sheet.patches(grown(box[None], _FRAME), _SIDE, _SIDE)[0] * mask
             sheets.append(Sheet(ink.astype(np.uint8)))
-        boxes = np.tile(_SIDE * (0.5 + np.array([-0.5, -0.5, 0.5, 0.5]) / AROUND), (len(sheets), 1))
+        boxes = np.tile(_SIDE * (0.5 + np.array([-0.5, -0.5, 0.5, 0.5]) / _FRAME), (len(sheets), 1))
         return Places(sheets, np.arange(len(sheets)), boxes, examples.classes)
 
 
@@ -71,6 +76,11 @@ def _telling(pieces: np.ndarray, rivals: list[np.ndarray]) -> np.ndarray:
     fits = Fits.of([pieces])
     likest = sorted(map(fits.onto, rivals), key=lambda fitted: fitted[0][0])[:_RIVALS]
     return _COMMON + np.mean([fitted.columns(0)[MISSING] for _, fitted in likest], axis=0)
+
+
+def length_of(pieces: np.ndarray) -> float:
+    """Of all the lines in the box."""
+    return 2 * float(within_box(pieces)[:, HALF].sum())
 
 
 def within_box(pieces: np.ndarray) -> np.ndarray:
@@ -91,4 +101,5 @@ def _shared(pieces: np.ndarray, mates: list[np.ndarray], turns: np.ndarray) -> n
     ]
     order = np.argsort(lacks)
     enough = np.searchsorted(np.cumsum(lengths[order]), _LEAST_KEPT * lengths.sum())
-    return lacks <= max(_MOST_MISSING, lacks[order[enough]])
+    core = lacks[order[enough]]
+    return lacks <= np.clip(_MOST_MISSING, core, core + _MORE_MISSING)

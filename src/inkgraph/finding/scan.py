@@ -54,7 +54,9 @@ class Scanner(NamedTuple):
         others = GRID.rows(background(examples, _BACKGROUND, rng).patches(GRID))
         mean = others.mean(axis=0)
         white = whitening((others - mean).T @ (others - mean), _SHRINK)
-        rules = turn_rules(likenesses(examples, GRID, mean, white), examples.classes)
+        rules = turn_rules(
+            likenesses(examples, GRID, mean, white), examples.classes, sizes_of(examples.boxes)
+        )
         copies = examples.repeated(_COPIES)
         patches = copies.moved(jitters(len(copies.on), 0.05, 0.09, rng)).patches(GRID)
         rows = np.array([GRID.rows(turned(patches, turn)) for turn in range(TURNS)])

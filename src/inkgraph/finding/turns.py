@@ -9,10 +9,11 @@ FREE, DEAR, BARRED = range(3)
 _AS_ALIKE = 0.9  # of the likeness between classmates
 _LONE = 0.7  # stands for that likeness in a class of one
 _MORE_ALIKE, _FAR_MORE_ALIKE, _ALIKE = 1.3, 2.0, 0.25
+_OBLONG = 0.3  # the log of width over height, either way
 _TURNED_PAIRS = 0.2  # if more of the classmates lie across each other, symbols come in any turn
 
 
-def turn_rules(likeness: np.ndarray, classes: np.ndarray) -> np.ndarray:
+def turn_rules(likeness: np.ndarray, classes: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """(classes, TURNS) of FREE, DEAR or BARRED, from `lessons.likenesses`.
 
     A turn is free if it leaves a class looking like itself, and all are if the examples come in
@@ -27,7 +28,10 @@ def turn_rules(likeness: np.ndarray, classes: np.ndarray) -> np.ndarray:
     pairs = likeness[:, (classes[:, None] == classes) & others]
     across = pairs[1::2].max(axis=0) > np.maximum(_MORE_ALIKE * pairs[::2].max(axis=0), _ALIKE)
     any_turn = across.sum() > _TURNED_PAIRS * len(across)
-    rules = np.where((own >= usual[:, None]) | any_turn, FREE, DEAR)
+    oblong = np.abs(np.bincount(classes, np.log(np.divide(*sizes.T))) / np.bincount(classes))
+    itself = own >= usual[:, None]
+    itself[oblong > _OBLONG, 1::2] = False  # likeness is blind to proportions
+    rules = np.where(itself | any_turn, FREE, DEAR)
     becomes = (between > _FAR_MORE_ALIKE * between[:, :1]) & (between >= usual)
     rules[(becomes & (between > own[..., None])).any(axis=2)] = BARRED
     rules[:, 0] = FREE

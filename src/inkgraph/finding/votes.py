@@ -6,25 +6,30 @@ import numpy as np
 
 from inkgraph.finding.boxes import best_apart, moved, overlaps, turned, turned_moves
 from inkgraph.finding.cells import Grid
+from inkgraph.finding.evidence import SAME, WITHIN
+from inkgraph.finding.hands import redrawn, variants
 from inkgraph.finding.lessons import Places, background, compact, jitters
 from inkgraph.finding.scan import Proposals
 from inkgraph.finding.sheet import Sheet
 from inkgraph.finding.turns import BARRED, free_turns
-from inkgraph.ink.distort import warp_by, wobbles
 
 GRID = Grid(8, 4)
 _AXES, _SHRINK = 192, 0.15
 _LANDMARKS = 400, 100, 100, 400  # among the copies, their misses, other ink and the proposals
-_COPIES, _BARE, _BACKGROUND = 90, 30, 2000  # of each example, and of it reduced; of other ink
+_COPIES, _BARE, _BACKGROUND = (
+    90,
+    5,
+    2000,
+)  # of each example, and of each variant of it; of other ink
 _SPREADS = 0.7, 1.5, 6  # copies are boxed well, loosely or badly, by turns
-_HANDS, _WOBBLE, _BULGE = 256, 0.3, 0.12
 _WIDTH = 1.3  # of the kernel, in variances
 _RIDGE, _STIFF = 0.06, 0.1  # of the votes, and of the steps
 _MISSED, _HIT = 0.45, 0.8  # overlaps with an example that earn no vote, and a whole one
 _STEPS, _LONGEST_STEP = 2, 0.3
 _SUSPECT = 0.25  # a proposal with this vote may be a symbol that no one boxed
 _AGAINST = 0.15  # how much the other proposals count, as ink that is no symbol
-_REJECTED = 6  # copies of a rejected box
+_DOUBTED = 0.3  # how much any other ink counts, until the suspects are known
+_REJECTED, _BELOW = 18, 0.3  # copies of a rejected box, and how far below no vote they are sent
 
 
 class Voter(NamedTuple):
@@ -44,11 +49,12 @@ class Voter(NamedTuple):
         rng: np.random.Generator,
     ) -> "Voter":
         """Kernel ridge on copies of the examples, against what else their drawings propose."""
-        copies = examples.repeated(_COPIES).then(bare.repeated(_BARE))
+        copies = examples.repeated(_COPIES).then(variants(bare, examples, rng).repeated(_BARE))
         moves = jitters(len(copies.on), 0.04, 0.06, rng) * np.resize(_SPREADS, (len(copies.on), 1))
         off, turns = copies.moved(moves), free_turns(rules, copies.classes, rng)
-        rows = GRID.rows(warp_by(turned(off.patches(GRID), turns), _hands(rng)))
-        others = GRID.rows(background(examples, _BACKGROUND, rng).patches(GRID))
+        rows = GRID.rows(redrawn(turned(off.patches(GRID), turns), GRID, rng))
+        ground = background(examples, _BACKGROUND, rng)
+        others = GRID.rows(ground.patches(GRID))
         mean, axes = _main_axes(np.r_[others, rows[:: len(_SPREADS)]])
         points, others = (rows - mean) @ axes, (others - mean) @ axes
 
@@ -64,23 +70,21 @@ class Voter(NamedTuple):
         landmarks = compact(np.concatenate([rng.permutation(pool)[:n] for pool, n in pools]))
         wanted = np.eye(len(rules), dtype=np.float32)[copies.classes]
         wanted *= np.clip((overlap - _MISSED) / (_HIT - _MISSED), 0, 1)[:, None]
-        known, unlabelled = (
-            _likeness(np.r_[points, others], landmarks),
-            _likeness(proposed, landmarks),
-        )
-        gram = (
-            known.T @ known
-            + _RIDGE * _likeness(landmarks, landmarks)
-            + 1e-3 * np.eye(len(landmarks))
-        )
-        sums = known[: len(points)].T @ wanted
+        known, around, unlabelled = (_likeness(p, landmarks) for p in (points, others, proposed))
+        gram = known.T @ known + _RIDGE * _likeness(landmarks, landmarks)
+        gram, sums = gram + 1e-3 * np.eye(len(landmarks)), known.T @ wanted
 
-        votes = (unlabelled @ np.linalg.solve(gram, sums).astype(np.float32)).max(axis=1)
-        each = np.split(votes, np.cumsum([len(points) for _, points in settled]))
-        clear = np.concatenate(
-            [_unsuspected(f.boxes, v) for (f, _), v in zip(settled, each, strict=False)]
-        )
-        gram += _AGAINST * (unlabelled[clear].T @ unlabelled[clear])
+        # Ink with no box may be a symbol all the same, and then must not be learned as background.
+        first = np.linalg.solve(gram + _DOUBTED * (around.T @ around), sums).astype(np.float32)
+        ends = np.cumsum([len(points) for _, points in settled])
+        each = np.split((unlabelled @ first).max(axis=1), ends[:-1])
+        clear, free = [], np.ones(len(others), bool)
+        for i, ((found, _), votes) in enumerate(zip(settled, each, strict=True)):
+            suspects = _suspects(found.boxes, votes)
+            clear.append(_clear_of(found.boxes, suspects))
+            free[ground.on == i] = _clear_of(ground.boxes[ground.on == i], suspects)
+        around, unlabelled = around[free], unlabelled[np.concatenate(clear)]
+        gram += around.T @ around + _AGAINST * (unlabelled.T @ unlabelled)
         weights = np.linalg.solve(gram, sums).astype(np.float32)
         return voter._replace(landmarks=landmarks, weights=weights)
 
@@ -89,14 +93,17 @@ class Voter(NamedTuple):
 
         They become landmarks, and the votes at the old ones are held where they are.
         """
-        moves = jitters(_REJECTED, 0.02, 0.03, np.random.default_rng(0))
+        moves = jitters(_REJECTED, 0.04, 0.08, np.random.default_rng(0))
+        moves *= np.linspace(0, 2, _REJECTED)[:, None]
         copies = rejected.repeated(_REJECTED).moved(np.tile(moves, (len(rejected.on), 1)))
         rows, turns = np.nonzero(rules[copies.classes] != BARRED)
         points = self._points(turned(copies.patches(GRID)[rows], turns, back=True))
         wrong = self.votes(points) * np.eye(len(rules))[copies.classes[rows]]
         voted = wrong.max(axis=1) > _SUSPECT / 2
+        wrong += _BELOW * (wrong > 0)
         landmarks = np.r_[self.landmarks, points[voted]]
-        gram = _likeness(landmarks, landmarks) + _RIDGE * np.eye(len(landmarks))
+        gram = _likeness(landmarks, landmarks)
+        gram += np.diag(np.where(np.arange(len(gram)) < len(self.landmarks), _RIDGE, _RIDGE / 5))
         change = np.linalg.solve(gram, np.r_[0 * self.weights, wrong[voted]])
         weights = np.r_[self.weights, 0 * wrong[voted]] - change
         return self._replace(landmarks=landmarks, weights=weights.astype(np.float32))
@@ -115,6 +122,11 @@ class Voter(NamedTuple):
         """(points, classes): about 1 for a box like the examples, and 0 for other ink."""
         return _likeness(points, self.landmarks) @ self.weights
 
+    def votes_at(self, sheet: Sheet, found: Proposals) -> np.ndarray:
+        """The vote for each box's own class, where it stands."""
+        votes = self.votes(self._points(_upright(sheet, found)))
+        return votes[np.arange(len(votes)), found.classes]
+
     def _points(self, patches: np.ndarray) -> np.ndarray:
         return (GRID.rows(patches) - self.mean) @ self.axes
 
@@ -123,21 +135,13 @@ def _upright(sheet: Sheet, found: Proposals) -> np.ndarray:
     return turned(GRID.patches(sheet, found.boxes), found.turns, back=True)
 
 
-def _unsuspected(boxes: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    suspects = np.flatnonzero(votes > _SUSPECT)
-    suspects = suspects[best_apart(boxes[suspects], votes[suspects], 0.3, 0.7)]
-    return overlaps(boxes[:, None], boxes[suspects]).max(axis=1, initial=0) < 0.4
+def _suspects(boxes: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    boxes, votes = boxes[votes > _SUSPECT], votes[votes > _SUSPECT]
+    return boxes[best_apart(boxes, votes, SAME, WITHIN)]
 
 
-def _hands(rng: np.random.Generator) -> np.ndarray:
-    """Warps for `warp_by`: wobbles, with the middle of each side drawn out or pressed together."""
-    half = GRID.inner * GRID.cell / 2
-    along = (np.arange(GRID.side) + 0.5 - GRID.side / 2) / half
-    bulge = np.where(np.abs(along) < 1, np.sin(np.pi * along), 0) * half
-    places = wobbles(_HANDS, (GRID.side, GRID.side), _WOBBLE).copy()
-    places[:, 0] += rng.uniform(-_BULGE, _BULGE, (_HANDS, 1, 1)) * bulge[:, None]
-    places[:, 1] += rng.uniform(-_BULGE, _BULGE, (_HANDS, 1, 1)) * bulge
-    return places
+def _clear_of(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return overlaps(boxes[:, None], others).max(axis=1, initial=0) < _MISSED
 
 
 def _main_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -140,10 +140,10 @@ def found_in(
             model.labels[it.class_],
             float(it.confidence),
             box,
-            90 * quarters,
+            round(90 * quarters + it.slant) % 360,
             bool(mirrored),
             model.examples[example].drawing,
-            it.match.account(it.box),
+            it.match.account(),
             float(it.vote),
         )
 

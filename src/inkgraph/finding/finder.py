@@ -46,13 +46,15 @@ MOST_CLASSES = 100
 _CHUNK = 1024  # proposals
 _WORTH_A_GRAPH, _WORTH_A_FIT = 0.22, 0.06  # the vote of a box, and then of each class in it
 _TURN = 0.3  # more, in a turn that is not free
-_OUTVOTED = 0.5
+_OUTVOTED = 0.5  # a vote
+_ROOM = 4000  # pixels for each graph after the first chunk: only texture asks for more
 _RIVALS = 3  # classes that are fitted in a box
 _CHEAP = 0.05  # graph costs below this differ by chance
 _ALIKE = 0.7  # proposals that overlap so much get one graph
 _TRUSTED = 0.2  # where classmates cost each other more, reduction may have taken a symbol's own ink
 _SUREST = 5  # finds that show how large the symbols of a drawing are
 _NESTED = 6  # a symbol may stand in one that has this many times its area
+_GRAIN = 0.07  # fine marks that cover so much of a sheet are no pen
 _OTHER_PEN = 1.5  # a pen this much wider or finer than any taught may mean another resolution
 
 _FINDERS: "WeakKeyDictionary[Recogniser, Finder]" = WeakKeyDictionary()
@@ -166,7 +168,8 @@ class Finder:
 
     def propose(self, sheet: Sheet) -> Proposals:
         usual = self.pens.min() / _OTHER_PEN < sheet.pen < self.pens.max() * _OTHER_PEN
-        zooms = [0.0] if usual else [0.0, np.log2(sheet.pen / np.median(self.pens))]
+        grain = sheet.pen < self.pens.min() and sheet.ink.mean() > 255 * _GRAIN
+        zooms = [0.0] if usual or grain else [0.0, np.log2(sheet.pen / np.median(self.pens))]
         sizes = np.log2([max(STAGED_SIZE / 1.5, 8 * sheet.pen), max(sheet.ink.shape)])
         any_size = np.arange(sizes[0], max(sizes[1], sizes[0] + 1)) - np.log2(STAGED_SIZE)
         return self.scanner.propose(sheet, self.scanner.sought(zooms, any_size.tolist()))
@@ -186,6 +189,7 @@ class Finder:
         rows = np.flatnonzero(best > _WORTH_A_GRAPH)
         rows = rows[_contenders(found.boxes[rows], best[rows])]
         rows = rows[best_of_each(found.boxes[rows], best[rows], votes[rows].argmax(axis=1), _ALIKE)]
+        rows = rows[np.argsort(-best[rows])[: _CHUNK + sheet.ink.size // _ROOM]]
         return found.take(rows), votes[rows]
 
     def claim(

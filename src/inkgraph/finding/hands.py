@@ -5,13 +5,12 @@ import numpy as np
 
 from inkgraph.finding.boxes import sizes_of
 from inkgraph.finding.cells import Grid
-from inkgraph.finding.lessons import Places
+from inkgraph.finding.lessons import WIDE, Places
 from inkgraph.finding.sheet import Sheet
 from inkgraph.ink.distort import warp_by, wobbles
 
 _WARPS, _WOBBLE, _BULGE = 256, 0.3, 0.12
 _OTHER_PENS = 0.25  # the share of copies with a wider pen, and the share with a finer one
-_WIDE = 1.35  # a class with this much width to its height may be drawn longer
 _LONGER = np.array([1, 1, 1.3, 1.6, 2, 2.5])  # times its width
 _MIDDLE = 0.15  # of its width: the part that is drawn out
 _LEADS = 0.4  # the chance that a line joins each side
@@ -24,11 +23,11 @@ def variants(bare: Places, examples: Places, rng: np.random.Generator) -> Places
     """
     sizes, sheets, boxes = sizes_of(examples.boxes), [], []
     for sheet, box, class_ in zip(bare.sheets, bare.boxes, bare.classes, strict=True):
-        wide = np.median(np.divide(*sizes[examples.classes == class_].T)) > _WIDE
+        wide = np.median(np.divide(*sizes[examples.classes == class_].T)) > WIDE
         width = box[2] - box[0]
         for extra in np.round(wide * width * (_LONGER - 1)).astype(int):
             ink = _lengthened(sheet.ink, round(_MIDDLE * width / 2), extra)
-            for quarters in np.flatnonzero(wide & (rng.random(4) < _LEADS)):
+            for quarters in np.flatnonzero(wide & (rng.random(4) < _LEADS)).tolist():
                 _lead(np.rot90(ink, quarters), round(sheet.pen), rng)
             sheets.append(Sheet(ink))
             boxes.append(box + np.array([0, 0, extra, 0]))

@@ -9,6 +9,8 @@ from inkgraph.finding.boxes import TURNS, moved, overlaps, sizes_of, turned
 from inkgraph.finding.cells import Grid
 from inkgraph.finding.sheet import Sheet
 
+WIDE = 1.35  # a class with this much width to its height may hold writing, and be drawn longer
+
 
 class Places(NamedTuple):
     """Boxes, each on one of some sheets and taken for a class."""

@@ -52,7 +52,7 @@ def _runs(lines: np.ndarray, pen: float, reach: int) -> np.ndarray:
         for one, other in runs[arms].reshape(2, 2).T:
             if one and other:
                 names[names == names[other]] = names[one]
-    return names[runs]
+    return names[np.asarray(runs, int)]
 
 
 def _crossings(

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from inkgraph.finding.boxes import TURNS, best_apart, sizes_of, turned
 from inkgraph.finding.cells import AXES, Grid
-from inkgraph.finding.lessons import Places, background, compact, jitters, likenesses
+from inkgraph.finding.lessons import WIDE, Places, background, compact, jitters, likenesses
 from inkgraph.finding.sheet import Sheet
 from inkgraph.finding.turns import BARRED, DEAR, FREE, turn_rules
 from inkgraph.match.edges.whitening import whitening
@@ -17,7 +17,9 @@ from inkgraph.match.edges.whitening import whitening
 GRID = Grid(5, 3)
 STEPS = 2  # sizes in an octave
 _SMALLEST = 10  # pixels
-_LARGER, _WIDER = 0.85, 0.6  # octaves by which a symbol may differ from an example
+_LARGER = 0.85  # octaves by which a symbol's size may differ from an example's
+_WIDER = 0.6, 1.0  # and its proportions: more if it is wide, and so may hold any writing
+_TURNED, _NARROWLY = (0.5, 0.4), (0.3, 0.5)  # both, in a dear turn and in the taught drawings
 _COPIES, _BACKGROUND = 12, 2500
 _SHRINK = 0.3
 _LEAST, _LEAST_TURNED = 0.55, 0.8  # of the score of the examples themselves
@@ -97,23 +99,19 @@ class Scanner(NamedTuple):
     ) -> Sought:
         """Sizes near the examples', `zooms` octaves larger, or `any_size` if they have none."""
         sought: Sought = {}
-        larger, wider, dearest = (_LARGER, _WIDER, DEAR) if widely else (0.3, 0.5, FREE)
-        near = np.mgrid[-3:4, -3:4].reshape(2, -1).T
         for class_, rule in enumerate(self.rules):
             own = self.sizes[self.sizes[:, 0] == class_]
             sizes = np.array(
                 [row[1:3] + zoom for row in own for zoom in (zooms if row[3] else any_size)]
-            ).reshape(-1, 1, 2)
-            steps = np.round(sizes * STEPS) + near
-            away = steps / STEPS - sizes
-            fits = (np.abs(away.mean(axis=2)) <= larger) & (np.ptp(away, axis=2) <= wider)
-            fits &= 2 ** (steps.min(axis=2) / STEPS) >= _SMALLEST
-            for width, height in set(map(tuple, steps[fits].astype(int).tolist())):
-                for turn in np.flatnonzero(rule <= dearest).tolist():
-                    kind = class_ * TURNS + (turn if rule[turn] == DEAR else 0)
-                    sought.setdefault((height, width) if turn % 2 else (width, height), set()).add(
-                        kind
-                    )
+            )
+            wide = np.median(own[:, 1] - own[:, 2]) > np.log2(WIDE)
+            free = _steps_near(sizes, *((_LARGER, _WIDER[int(wide)]) if widely else _NARROWLY))
+            steps = {FREE: free, DEAR: _steps_near(sizes, *_TURNED) if widely else set()}
+            for turn in np.flatnonzero(rule != BARRED).tolist():
+                kind = class_ * TURNS + (turn if rule[turn] == DEAR else 0)
+                for width, height in steps[rule[turn]]:
+                    size = (height, width) if turn % 2 else (width, height)
+                    sought.setdefault(size, set()).add(kind)
         return dict(sorted(sought.items()))
 
     def explore(self, examples: Places) -> list[tuple[Sheet, Proposals]]:
@@ -164,3 +162,12 @@ class Scanner(NamedTuple):
                 *np.divmod(owners[template], TURNS),
                 scores[at, template] - offsets[template],
             )
+
+
+def _steps_near(sizes: np.ndarray, larger: float, wider: float) -> set[tuple[int, int]]:
+    """The widths and heights, in steps, that are within so many octaves of any of these."""
+    steps = np.round(sizes[:, None] * STEPS) + np.mgrid[-3:4, -3:4].reshape(2, -1).T
+    away = steps / STEPS - sizes[:, None]
+    fits = (np.abs(away.mean(axis=2)) <= larger) & (np.ptp(away, axis=2) <= wider)
+    fits &= 2 ** (steps.min(axis=2) / STEPS) >= _SMALLEST
+    return set(map(tuple, steps[fits].astype(int).tolist()))

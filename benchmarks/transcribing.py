@@ -7,6 +7,7 @@ that turn a line's reading into its transcript, or types it afresh if that is le
 Enter. With LINES, it stops after so many: 40 is enough for the timings.
 """
 
+import gc
 import sys
 import tempfile
 import time
@@ -81,6 +82,7 @@ def report(name, counts):
 
 
 def main(data, most=sys.maxsize):
+    gc.set_threshold(100_000)  # as the command does, which serves the studio
     with tempfile.TemporaryDirectory() as scratch:
         lines = transcribe(Desk(Path(scratch, "model.json")), Path(data, "writing/gothic-pages"))
         rows = [row for _, row in zip(range(int(most)), lines, strict=False)]

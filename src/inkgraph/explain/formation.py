@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkgraph.concept.concept import Concept, Sample
+from inkgraph.concept.concept import Concept
 from inkgraph.concept.fold import Step
 from inkgraph.concept.reduce import ENDPOINT_REMOVAL, INTERSECTION_MERGING, PATH_PRUNING, Reduction
 from inkgraph.errors import InkgraphError
@@ -110,6 +110,12 @@ def formation(concept: Concept) -> Formation:
     return Formation(concept.name, list(_frames(concept)))
 
 
+def step_picture(step: Step) -> str:
+    """A concept after one example, with what that example removed in its operator's colour."""
+    title = ", ".join(f"{r.operator}: {r.part}" for r in step.reductions) or "Nothing removed"
+    return svg.picture(_layers(step), title, 1.1 * svg.extent(step.graph))
+
+
 def _frames(concept: Concept) -> Iterator[Frame]:
     reach = 1.05 * svg.extent(*(sample.graph for sample in concept.samples))
     number = 0
@@ -122,15 +128,15 @@ def _frames(concept: Concept) -> Iterator[Frame]:
         removed: dict[str, list[str]] = {}
         for reduction in step.reductions:
             removed.setdefault(reduction.operator, []).append(reduction.part)
-        picture = svg.picture(_layers(sample, step), sample.example.name or title, reach, PANEL)
+        under = svg.strokes(sample.graph.segments(), SOURCE_COLOUR, 0.16)
+        picture = svg.picture([under, *_layers(step)], sample.example.name or title, reach, PANEL)
         yield Frame(title, removed, step.graph, picture)
     title = "The concept"
     yield Frame(title, {}, concept.graph, svg.picture([_nodes(concept.graph)], title, reach, PANEL))
 
 
-def _layers(sample: Sample, step: Step) -> list[str]:
-    under = svg.strokes(sample.graph.segments(), SOURCE_COLOUR, 0.16)
-    return [under, *map(_mark, step.reductions), _nodes(step.graph), *map(_name, step.reductions)]
+def _layers(step: Step) -> list[str]:
+    return [*map(_mark, step.reductions), _nodes(step.graph), *map(_name, step.reductions)]
 
 
 def _nodes(graph: Graph) -> str:

@@ -1,4 +1,4 @@
-"""Explanations and concepts as SVG, and pixels as a data URL."""
+"""Explanations as SVG, and pixels as a data URL."""
 
 import base64
 import io
@@ -6,7 +6,6 @@ import io
 import numpy as np
 from PIL import Image
 
-from inkgraph.concept.fold import Step
 from inkgraph.explain.case import Case, Reasons
 from inkgraph.explain.sentences import WORTH_SAYING, describe
 from inkgraph.graph import svg
@@ -86,13 +85,6 @@ def explanation_picture(why: Reasons) -> str:
         font_size=17,
         fill=svg.INK,
     )
-
-
-def step_picture(step: Step) -> str:
-    """A concept after one example, with what that example removed in red."""
-    removed = [svg.strokes(r.ink, COLOURS["extra"], 0.2, opacity=0.45) for r in step.reductions]
-    title = ", ".join(f"{r.operator}: {r.part}" for r in step.reductions) or "Nothing removed"
-    return svg.picture([*removed, svg.graph_layer(step.graph)], title, 1.1 * svg.extent(step.graph))
 
 
 def data_url(pixels: np.ndarray) -> str:

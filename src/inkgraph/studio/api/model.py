@@ -6,7 +6,7 @@ from typing import TypeVar
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from inkgraph.explain.pictures import step_picture
+from inkgraph.explain.formation import step_picture
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.studio.api.common import FOREVER, Editing, Newest, picture, printable
 from inkgraph.tasks.teach.editing import Editor, catalogue, concept_id, example_id

@@ -50,5 +50,5 @@ export async function replay(label, concept) {
 function describe({ reductions }, index) {
   if (!index) return "The first example is the starting point.";
   if (!reductions.length) return "The parts move towards this example. Nothing is removed.";
-  return `Removed, in red, by ${[...new Set(reductions)].join(" and ")}.`;
+  return `Removed, in colour, by ${[...new Set(reductions)].join(" and ")}.`;
 }

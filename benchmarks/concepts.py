@@ -1,44 +1,62 @@
-"""What concepts add to nearest-example matching, and what one mislabelled example costs.
+"""What each part of the default method adds: the edges, their patchwork, concepts and reduction.
 
 python benchmarks/concepts.py DATA_FOLDER
 """
 
 import argparse
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
-from datasets import split_episodes, tasks
+from datasets import tasks
 
-from inkgraph import ConceptClassifier
+from inkgraph.concept.concept import Concept
+from inkgraph.graph.graph import Graphs
+from inkgraph.match.edges.patchwork import Pieced
 from inkgraph.match.fused import FusedMatcher
+from inkgraph.model.method import ELASTIC
+from inkgraph.model.recogniser import Recogniser, to_examples
 
-HEADINGS = ("Concepts a class", "Concepts alone", "Examples alone", "Both", "Both, one mislabelled")
+TASKS = ("dev-mnist-5", "kmnist", "kanji", "quickdraw")
 
 
-def scores(episode, rng):
-    model = ConceptClassifier().fit(episode.examples, episode.labels)
-    whole, queries = model.recogniser_.matcher, model.recogniser_.graphs(episode.queries)
-    parts = whole.templates.concepts_alone(), whole.templates.examples_alone()
-    matchers = [*(FusedMatcher(part) for part in parts), whole]
-    right = [model.classes_[m.rank(queries).winners()] == episode.truth for m in matchers]
-    labels, wrong = episode.labels.copy(), rng.integers(len(episode.labels))
-    labels[wrong] = rng.choice(np.setdiff1d(labels, labels[wrong]))
-    right.append(
-        ConceptClassifier().fit(episode.examples, labels).predict(episode.queries) == episode.truth
-    )
-    return len(model.concepts_) / len(model.classes_), *100 * np.mean(right, axis=1)
+def unreduced(model):
+    """The templates of concepts from which no part is ever removed."""
+    folding = ELASTIC.folding._replace(support=0)
+    graphs = [Concept.of(c.style, c.examples, folding).graph for c in model.concepts]
+    return model.matcher.templates._replace(concepts=Graphs.join(graphs))
+
+
+def answers(model, queries):
+    whole, templates = model.matcher, model.matcher.templates
+    asked = whole.elastic.question(queries)
+    with patch.object(Pieced, "revised", lambda _, votes: votes):
+        unpieced = whole.winners(queries)
+    return {
+        "Everything": whole.winners(queries),
+        "No patchwork": unpieced,
+        "No edges": whole.elastic.winners(asked, whole.elastic.first_pass(asked)),
+        "No graphs, no patchwork": whole.testify(queries.grey()).votes.argmax(axis=1),
+        "No examples": FusedMatcher(templates.concepts_alone()).winners(queries),
+        "No concepts": FusedMatcher(templates.examples_alone()).winners(queries),
+        "No reduction": FusedMatcher(unreduced(model)).winners(queries),
+    }
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    folder, rng = parser.parse_args().data, np.random.default_rng(0)
-    chosen = {f"dev-mnist-{n}": split_episodes(folder, "mnist", n, range(10)) for n in (5, 30)}
-    chosen |= {name: tasks(folder)[name] for name in ("usps", "kmnist", "kanji", "quickdraw")}
-    print(f"| Task | {' | '.join(HEADINGS)} |\n" + "|---" * 6 + "|")
-    for name, episodes in chosen.items():
-        means = np.mean([scores(episode, rng) for episode in episodes], axis=0)
-        print(f"| {name} | {' | '.join(f'{mean:.1f}' for mean in means)} |", flush=True)
+    known, scores = tasks(parser.parse_args().data), {}
+    for name in TASKS:
+        for episode in known[name]:
+            examples = to_examples(episode.examples, episode.labels.tolist())
+            model = Recogniser().with_examples(examples)
+            for row, winners in answers(model, model.graphs(episode.queries)).items():
+                right = np.take(model.labels, winners) == episode.truth
+                scores.setdefault(row, {}).setdefault(name, []).append(100 * right.mean())
+    print(f"| | {' | '.join(TASKS)} |\n" + "|---" * (len(TASKS) + 1) + "|")
+    for row, columns in scores.items():
+        print(f"| {row} | {' | '.join(f'{np.mean(draws):.1f}' for draws in columns.values())} |")
 
 
 if __name__ == "__main__":

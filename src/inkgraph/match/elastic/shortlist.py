@@ -42,9 +42,11 @@ def shortlist(
         np.zeros(shape, np.int64),
         np.full(class_penalties.shape, np.inf, np.float32),
     )
-    _fill(
-        queries, pose_penalties, class_penalties, examples, classes, places_a_class, barred, result
-    )
+    # In a large alphabet few classes turn, so most blocks can skip most poses.
+    blocks = np.arange(0, len(classes), _BLOCK)
+    wanted = np.logical_or.reduceat(np.isfinite(pose_penalties)[classes], blocks)
+    penalties = pose_penalties, class_penalties
+    _fill(queries, *penalties, examples, classes, wanted, places_a_class, barred, result)
     return result
 
 
@@ -55,6 +57,7 @@ def _fill(
     class_penalties: np.ndarray,
     examples: np.ndarray,
     classes: np.ndarray,
+    wanted: np.ndarray,
     places_a_class: int,
     barred: np.ndarray,
     out: Shortlist,
@@ -62,7 +65,9 @@ def _fill(
     places = out.distances.shape[1]
     for block in range(0, len(examples), _BLOCK):
         for row in range(len(queries)):
-            query, pose = divmod(row, pose_penalties.shape[1])
+            query, pose = divmod(np.uint32(row), np.uint32(pose_penalties.shape[1]))
+            if not wanted[block // _BLOCK, pose]:
+                continue
             distances, chosen, poses = out.distances[query], out.examples[query], out.poses[query]
             by_class = out.by_class[query]
             for example in range(block, min(block + _BLOCK, len(examples))):

@@ -7,7 +7,8 @@ from inkgraph.ink.distort import warp_by, wobbles
 from inkgraph.match.edges.maps import edge_maps
 
 SHRINK = 1.5
-CLASS_SCATTER = 0.15  # how much real differences within a class count, beside distortions
+CLASS_SCATTER = 0.5  # how much real differences within a class count, beside distortions
+HALF_TRUSTED = 80  # so many examples show them well enough for half of that
 MOST_COPIES, COPIES = 1536, 16  # distorted ones: in all, and of one example
 MOST_EXAMPLES = 4096
 WOBBLES = 128
@@ -47,4 +48,4 @@ def scatter_of(patches: np.ndarray, maps: np.ndarray, classes: np.ndarray) -> np
     stride = -(-len(maps) // MOST_EXAMPLES)
     written = maps[order[::stride]] - means[np.arange(len(counts)).repeat(counts)[::stride]]
     scatter = distorted.T @ distorted / (len(sample) * (copies - 1))
-    return scatter + CLASS_SCATTER / len(written) * (written.T @ written)
+    return scatter + CLASS_SCATTER / (len(written) + HALF_TRUSTED) * (written.T @ written)

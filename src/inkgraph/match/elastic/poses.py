@@ -10,7 +10,7 @@ from inkgraph.match.matcher import Manner
 
 TILT = 24  # degrees that are tried either way, even when a symbol may not turn
 TURN_STEP, COARSE_STEP = 10, 20  # degrees between poses
-TILT_COST, TURN_COST = 0.016, 0.005
+TILT_COST, TURN_COST = 0.012, 0.005
 AT_A_GLANCE = 3.5  # a pose's cost, on the scale of glances
 
 

@@ -113,7 +113,8 @@ def decide(
             best.cost,
             confidence,
             is_known,
-            tuple(Alternative(label, cost, chance * share) for label, cost, chance in others),
+            # Doubt that is left over is for a symbol that nothing proposed, and not for a rival.
+            tuple(it._replace(confidence=min(it.confidence * share, confidence)) for it in others),
         )
         for (best, *others), confidence, is_known, share in rows
     ]

@@ -9,7 +9,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-from datasets import load
+from datasets import ARRAY_FILES, Labelled, load
 from PIL import Image
 
 from inkgraph import ConceptClassifier, ask
@@ -18,13 +18,12 @@ POOL, HELD_OUT, FEW = 1000, 500, 30
 HEADINGS = (f"{FEW} random", f"{2 * FEW} random", f"{FEW} asked")
 
 
-def symbols(folder, name):
-    if not (crops := folder / "crops" / f"{name}.zip").exists():
-        return load(folder, name)
-    with zipfile.ZipFile(crops) as archive:
-        files = [file for file in archive.namelist() if file.startswith("ask/")]
+def crops(folder, name, part="ask"):
+    """Symbols cut from real pages, as they are: grey, on paper, of any size."""
+    with zipfile.ZipFile(folder / "crops" / f"{name}.zip") as archive:
+        files = [file for file in archive.namelist() if file.startswith(f"{part}/")]
         images = [np.asarray(Image.open(archive.open(file))) for file in files]
-    return images, np.array([file.split("/")[1] for file in files])
+    return Labelled(images, np.array([file.split("/")[1] for file in files]))
 
 
 def scores(images, labels, seed):
@@ -51,7 +50,7 @@ def main():
     headings = [*HEADINGS, *(f"{heading}, and unlabelled" for heading in HEADINGS[1:])]
     print(f"| Set | {' | '.join(headings)} |\n" + "|---" * (len(headings) + 1) + "|")
     for name in args.sets:
-        whole = symbols(args.data, name)
+        whole = (load if name in ARRAY_FILES else crops)(args.data, name)
         table = np.array([scores(*whole, seed) for seed in args.seeds])
         cells = (f"{column.mean():.1f} ± {column.std():.1f}" for column in table.T)
         print(f"| {name} | {' | '.join(cells)} |", flush=True)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from inkgraph.finding.boxes import sizes_of
+from inkgraph.finding.boxes import grown, sizes_of
 from inkgraph.finding.cells import Grid
 from inkgraph.finding.lessons import WIDE, Places
 from inkgraph.finding.sheet import Sheet
@@ -11,26 +11,32 @@ from inkgraph.ink.distort import warp_by, wobbles
 
 _WARPS, _WOBBLE, _BULGE = 256, 0.3, 0.12
 _OTHER_PENS = 0.25  # the share of copies with a wider pen, and the share with a finer one
-_LONGER = np.array([1, 1, 1.3, 1.6, 2, 2.5])  # times its width
+_LONGER = np.array([1, 1.3, 1.8, 2.6, 3.6, 5])  # times its width
 _MIDDLE = 0.15  # of its width: the part that is drawn out
 _LEADS = 0.4  # the chance that a line joins each side
+_WRITTEN, _WRITING = 0.7, 0.58  # the chance that it holds a classmate's writing; that one's share
 
 
 def variants(bare: Places, examples: Places, rng: np.random.Generator) -> Places:
     """Each of `bare`, which stands alone on a square sheet, several times.
 
-    A wide shape may hold any writing, so it is also drawn longer, and joined on any side.
+    A wide shape may hold any writing, so it is also drawn longer, written in and joined.
     """
     sizes, sheets, boxes = sizes_of(examples.boxes), [], []
     for sheet, box, class_ in zip(bare.sheets, bare.boxes, bare.classes, strict=True):
-        wide = np.median(np.divide(*sizes[examples.classes == class_].T)) > WIDE
-        width = box[2] - box[0]
-        for extra in np.round(wide * width * (_LONGER - 1)).astype(int):
-            ink = _lengthened(sheet.ink, round(_MIDDLE * width / 2), extra)
-            for quarters in np.flatnonzero(wide & (rng.random(4) < _LEADS)).tolist():
-                _lead(np.rot90(ink, quarters), round(sheet.pen), rng)
+        mates = np.flatnonzero(examples.classes == class_)
+        if np.median(np.divide(*sizes[mates].T)) <= WIDE:
+            sheets += [sheet] * len(_LONGER)
+            boxes += [box] * len(_LONGER)
+            continue
+        for times, mate in zip(_LONGER, rng.choice(mates, len(_LONGER)), strict=True):
+            ink = _lengthened(sheet, box[2] - box[0], times)
+            boxes.append(box + np.array([0, 0, ink.shape[1] - len(ink), 0]))
+            for quarters in np.flatnonzero(rng.random(4) < _LEADS).tolist():
+                _lead(np.rot90(ink, quarters), round(sheet.pen * times ** (quarters % 2)), rng)
+            if rng.random() < _WRITTEN:
+                _write(ink, boxes[-1], examples.sheets[examples.on[mate]], examples.boxes[mate])
             sheets.append(Sheet(ink))
-            boxes.append(box + np.array([0, 0, extra, 0]))
     return Places(
         sheets, np.arange(len(sheets)), np.array(boxes), bare.classes.repeat(len(_LONGER))
     )
@@ -53,14 +59,22 @@ def redrawn(patches: np.ndarray, grid: Grid, rng: np.random.Generator) -> np.nda
     return patches
 
 
-def _lengthened(ink: np.ndarray, half: int, extra: int) -> np.ndarray:
-    """Drawn out in the middle, as a shape is to hold more writing: an oval gets straight sides."""
-    left, middle, right = np.split(ink, ink.shape[1] // 2 + np.array([-half, half]), axis=1)
-    return np.hstack([left, cv2.resize(middle, (2 * half + extra, len(ink))), right])
+def _lengthened(sheet: Sheet, width: float, times: float) -> np.ndarray:
+    """Drawn out in the middle, so that an oval gets straight sides. Its ends do not fade."""
+    half, extra = round(_MIDDLE * width / 2), round((times - 1) * width)
+    left, middle, right = np.split(sheet.ink, len(sheet.ink) // 2 + np.array([-half, half]), axis=1)
+    ink = np.hstack([left, cv2.resize(middle, (2 * half + extra, len(middle))), right])
+    return cv2.dilate(ink, np.ones((1, 1 + round(sheet.pen * (times - 1))), np.uint8))
 
 
 def _lead(ink: np.ndarray, pen: int, rng: np.random.Generator) -> None:
     """Draw a line from the left edge to the first ink that it meets, if it meets any."""
     row = round(len(ink) * rng.uniform(0.4, 0.6))
-    firm = ink.max() // 2
-    ink[row : row + pen, : np.argmax(ink[row] > firm)] = ink.max()
+    ink[row : row + pen, : np.argmax(ink[row] > 0)] = ink.max()
+
+
+def _write(ink: np.ndarray, box: np.ndarray, sheet: Sheet, source: np.ndarray) -> None:
+    """Put what is in the middle of `source` on `sheet` in the middle of `box`."""
+    area, source = grown(np.array([box, source]), _WRITING)
+    left, top, right, bottom = area.astype(int)
+    ink[top:bottom, left:right] = 255 * sheet.patches(source[None], bottom - top, right - left)[0]

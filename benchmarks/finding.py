@@ -2,6 +2,7 @@
 
     python benchmarks/finding.py accuracy DATA [SET...]   F1, and how well confidence is calibrated
     python benchmarks/finding.py draws DATA               F1 with other examples, by other writers
+    python benchmarks/finding.py strangers DATA           false finds in the other sets' drawings
     python benchmarks/finding.py ablation DATA
     python benchmarks/finding.py speed DATA               against multi-scale cv2.matchTemplate
     python benchmarks/finding.py growth DATA              at ten times the pixels
@@ -58,11 +59,12 @@ def accuracy(folder):
     model = taught(*read_boxes(folder / "teach.json"))
     score, claims = scored(model, read_annotations(folder / "truth.json"))
     bins = np.digitize(claims[:, 0], [0.7, 0.9])
-    stated = ("{:.0%} stated, {:.0%} right".format(*claims[bins == b].mean(0)) for b in {*bins})
+    parts = (claims[bins == b] for b in np.unique(bins))
+    stated = ("{} finds {:.0%} sure, {:.0%} right".format(len(p), *p.mean(0)) for p in parts)
     return f"F1 {100 * score.f1:.1f}; " + "; ".join(stated)
 
 
-def draws(folder, count=2):
+def draws(folder, count=4):
     """Five boxes a class from a random half of the test drawings, tested on the other half."""
     truth, scores = read_annotations(folder / "truth.json"), []
     for rng in map(np.random.default_rng, range(count)):
@@ -78,6 +80,16 @@ def draws(folder, count=2):
         rest = {image: [n for n in truth[image] if n.label in labels] for image in images[1::2]}
         scores.append(f"{100 * scored(taught(drawings, labels), rest)[0].f1:.1f}")
     return "F1 " + ", ".join(scores)
+
+
+def strangers(folder, each=10):
+    """The drawings of the other sets hold none of these symbols, or only their lookalikes."""
+    model, counts = taught(*read_boxes(folder / "teach.json")), []
+    for other in sorted({*folder.parent.glob("*/truth.json")} - {folder / "truth.json"}):
+        images = list(read_annotations(other))[:each]
+        found = sum(len(find(model, image).symbols) for image in images)
+        counts.append(f"{found} in {len(images)} {other.parent.name}")
+    return ", ".join(counts)
 
 
 def ablation(folder):
@@ -130,7 +142,7 @@ def growth(folder):
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (accuracy, draws, ablation, speed, growth)}
+    jobs = {job.__name__: job for job in (accuracy, draws, strangers, ablation, speed, growth)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -52,7 +52,8 @@ class Grid(NamedTuple):
         )
         channels = AXES + 1
         cells = np.empty((count, height // self.cell, width // self.cell, channels), np.float32)
-        whole_lanes = np.pad(soft, ((0, 0), (0, 0), (0, -width % WIDTH))) if width % WIDTH else soft
+        whole_lanes = np.zeros((count, height, width + -width % WIDTH), np.float32)
+        whole_lanes[..., :width] = soft
         planes = direction_planes(whole_lanes)
         _pool(planes, soft, self.cell, np.empty((channels, width), np.float32), cells)
         _level(cells, np.empty(cells.shape[1:3], np.float32), _FAINT)

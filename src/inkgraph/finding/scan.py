@@ -27,8 +27,8 @@ _BAND = 12_000  # cells that are scanned at once
 _SAME = 0.5  # boxes that overlap so much are one proposal
 _CROWD = 1.0  # proposals of a class, for each area of that class's size
 _INKED = 0.5  # of the edges of an example: a window with fewer is passed over
-_EXPLORED = 4_000_000  # windows
-
+_EXPLORED = 2_500_000  # windows
+_NEAR = np.mgrid[-3:4, -3:4].reshape(2, -1).T  # steps
 
 Sought = dict[tuple[int, int], set[int]]  # the kinds to seek at each width and height, in steps
 
@@ -106,7 +106,10 @@ class Scanner(NamedTuple):
             )
             wide = np.median(own[:, 1] - own[:, 2]) > np.log2(WIDE)
             free = _steps_near(sizes, *((_LARGER, _WIDER[int(wide)]) if widely else _NARROWLY))
-            steps = {FREE: free, DEAR: _steps_near(sizes, *_TURNED) if widely else set()}
+            steps = {
+                FREE: free,
+                DEAR: _steps_near(sizes, *_TURNED) if widely and DEAR in rule else set(),
+            }
             for turn in np.flatnonzero(rule != BARRED).tolist():
                 kind = class_ * TURNS + (turn if rule[turn] == DEAR else 0)
                 for width, height in steps[rule[turn]]:
@@ -147,7 +150,7 @@ class Scanner(NamedTuple):
         for first in range(0, rows if columns > 0 else 0, band):
             shape = np.array([columns, min(band, rows - first)]) + GRID.window + 1
             corner = np.array([-3, first - 3]) * cell
-            area = np.r_[corner, corner + shape * cell][None]
+            area = np.concatenate([corner, corner + shape * cell])[None]
             cells = GRID.cells(sheet.patches(area, *(shape[::-1] * GRID.cell)))[0, 1:-1, 1:-1]
             edges = cells @ (np.arange(cells.shape[2]) < AXES).astype(np.float32)
             inked = cv2.boxFilter(edges, -1, (GRID.inner, GRID.inner), normalize=False)
@@ -156,9 +159,9 @@ class Scanner(NamedTuple):
             windows = sliding_window_view(cells, (GRID.window, GRID.window, cells.shape[2]))
             scores = windows[ys, xs, 0].reshape(len(ys), templates.shape[1]) @ templates.T
             at, template = np.divmod(np.flatnonzero(scores > bars), len(bars))
-            corners = (np.c_[xs[at], ys[at] + first] - 1) * cell
+            corners = (np.column_stack([xs[at], ys[at] + first]) - 1) * cell
             yield Proposals(
-                np.c_[corners, corners + size],
+                np.hstack([corners, corners + size]),
                 *np.divmod(owners[template], TURNS),
                 scores[at, template] - offsets[template],
             )
@@ -166,7 +169,7 @@ class Scanner(NamedTuple):
 
 def _steps_near(sizes: np.ndarray, larger: float, wider: float) -> set[tuple[int, int]]:
     """The widths and heights, in steps, that are within so many octaves of any of these."""
-    steps = np.round(sizes[:, None] * STEPS) + np.mgrid[-3:4, -3:4].reshape(2, -1).T
+    steps = np.round(sizes[:, None] * STEPS) + _NEAR
     away = steps / STEPS - sizes[:, None]
     fits = (np.abs(away.mean(axis=2)) <= larger) & (np.ptp(away, axis=2) <= wider)
     fits &= 2 ** (steps.min(axis=2) / STEPS) >= _SMALLEST

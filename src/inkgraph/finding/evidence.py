@@ -9,6 +9,7 @@ from inkgraph.finding.lessons import Places
 from inkgraph.finding.sheet import Sheet
 
 SAME, WITHIN = 0.3, 0.7  # boxes clash if they share this much of their union, or of the smaller
+NESTED = 6  # a symbol may stand in one that has this many times its area
 
 # The log odds for each unit of a term. A box just like the examples comes to about 5.
 WEIGHTS = {
@@ -138,9 +139,8 @@ def _among_neighbours(boxes: np.ndarray, evidence: np.ndarray) -> dict[str, np.n
     overlap = shared / (areas[own] + areas[other] - shared)
     within = (shared > WITHIN * areas[own]) & (overlap < SAME)
     overrun, inside, part = np.zeros((3, len(boxes)))
-    np.maximum.at(
-        overrun, own, (evidence[other] - evidence[own]) * (overlap > _GRAZE) * (overlap < SAME)
-    )
+    beside = (overlap > _GRAZE) & (overlap < SAME) & ~(within & (overlap < 1 / NESTED))
+    np.maximum.at(overrun, own, (evidence[other] - evidence[own]) * beside)
     np.maximum.at(inside, own, evidence[other].clip(max=_SURE) * within)
     same = overlap >= SAME
     part[own[same]] = np.log2(areas[other] / areas[own])[same].clip(-1, 1)

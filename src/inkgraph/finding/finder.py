@@ -22,6 +22,7 @@ from inkgraph.finding.boxes import (
 )
 from inkgraph.finding.confirm import Concept, Match
 from inkgraph.finding.evidence import (
+    NESTED,
     SAME,
     WITHIN,
     Claims,
@@ -52,8 +53,8 @@ _RIVALS = 3  # classes that are fitted in a box
 _CHEAP = 0.05  # graph costs below this differ by chance
 _ALIKE = 0.7  # proposals that overlap so much get one graph
 _TRUSTED = 0.2  # where classmates cost each other more, reduction may have taken a symbol's own ink
+_SETTLED = 0.95  # a find with less confidence may be a slanting symbol, seen amiss
 _SUREST = 5  # finds that show how large the symbols of a drawing are
-_NESTED = 6  # a symbol may stand in one that has this many times its area
 _GRAIN = 0.07  # fine marks that cover so much of a sheet are no pen
 _OTHER_PEN = 1.5  # a pen this much wider or finer than any taught may mean another resolution
 
@@ -156,7 +157,7 @@ class Finder:
 
     def _slanting(self, sheet: Sheet, level: list[Find], least: float) -> Iterator[Find]:
         """Where symbols come in any quarter turn, they follow their wires to other angles too."""
-        taken = np.reshape([find.box for find in level if find.confidence > 0.5], (-1, 4))
+        taken = np.reshape([find.box for find in level if find.confidence > _SETTLED], (-1, 4))
         size = np.median([np.sqrt(sizes_of(find.box).prod()) for find in level[:_SUREST]])
         for strip in strips(sheet, taken, float(size)):
             for find in self._level(strip.sheet, least):
@@ -259,7 +260,7 @@ def _unrivalled(finds: list[Find]) -> list[Find]:
     one, other = meetings(boxes, boxes)
     small, large = np.sort(sizes_of(boxes).prod(axis=1)[np.array([one, other])], axis=0)
     nested = shared_areas(boxes[one], boxes[other]) > WITHIN * small
-    clash = (overlaps(boxes[one], boxes[other]) > SAME) | (nested & (large < _NESTED * small))
+    clash = (overlaps(boxes[one], boxes[other]) > SAME) | (nested & (large < NESTED * small))
     kept = np.ones(len(finds), bool)
     for first, later in sorted(np.c_[one, other][clash & (one < other)].tolist()):
         kept[later] &= not kept[first]

@@ -28,7 +28,7 @@ _MISSED, _HIT = 0.45, 0.8  # overlaps with an example that earn no vote, and a w
 _STEPS, _LONGEST_STEP = 2, 0.3
 _SUSPECT = 0.25  # a proposal with this vote may be a symbol that no one boxed
 _AGAINST = 0.15  # how much the other proposals count, as ink that is no symbol
-_DOUBTED = 0.3  # how much any other ink counts, until the suspects are known
+_DOUBTED, _ENOUGH = 0.06, 5  # other ink's first weight for each example a class has, up to 5
 _REJECTED, _BELOW = 18, 0.3  # copies of a rejected box, and how far below no vote they are sent
 
 
@@ -75,7 +75,8 @@ class Voter(NamedTuple):
         gram, sums = gram + 1e-3 * np.eye(len(landmarks)), known.T @ wanted
 
         # Ink with no box may be a symbol all the same, and then must not be learned as background.
-        first = np.linalg.solve(gram + _DOUBTED * (around.T @ around), sums).astype(np.float32)
+        doubted = _DOUBTED * min(len(examples.on) / len(rules), _ENOUGH)
+        first = np.linalg.solve(gram + doubted * (around.T @ around), sums).astype(np.float32)
         ends = np.cumsum([len(points) for _, points in settled])
         each = np.split((unlabelled @ first).max(axis=1), ends[:-1])
         clear, free = [], np.ones(len(others), bool)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,47 +11,21 @@ import numpy as np
 
 from inkgraph.concept.concept import Example
 from inkgraph.errors import InkgraphError
-from inkgraph.finding.boxes import (
-    best_apart,
-    best_of_each,
-    meetings,
-    moved,
-    overlaps,
-    shared_areas,
-    sizes_of,
-)
+from inkgraph.finding.boxes import best_apart, meetings, overlaps, shared_areas, sizes_of
+from inkgraph.finding.claims import claimed, voted
 from inkgraph.finding.confirm import Concept, Match
-from inkgraph.finding.evidence import (
-    NESTED,
-    SAME,
-    WITHIN,
-    Claims,
-    Norms,
-    confidence_of,
-    middles_of,
-    terms_of,
-    weighed,
-)
+from inkgraph.finding.evidence import NESTED, SAME, WITHIN, Norms, confidence_of, terms_of, weighed
 from inkgraph.finding.reduce import Reduced, length_of
 from inkgraph.finding.scan import Proposals, Scanner
 from inkgraph.finding.sheet import Sheet
 from inkgraph.finding.slants import strips
 from inkgraph.finding.staging import STAGED_SIZE, places_of, staged
-from inkgraph.finding.strokes import pieces_in
 from inkgraph.finding.turns import FREE
 from inkgraph.finding.votes import Voter
 from inkgraph.model.recogniser import Recogniser
 
 MOST_EXAMPLES = 12  # of a class
 MOST_CLASSES = 100
-_CHUNK = 1024  # proposals
-_WORTH_A_GRAPH, _WORTH_A_FIT = 0.22, 0.06  # the vote of a box, and then of each class in it
-_TURN = 0.3  # more, in a turn that is not free
-_OUTVOTED = 0.5  # a vote
-_ROOM = 4000  # pixels for each graph after the first chunk: only texture asks for more
-_RIVALS = 3  # classes that are fitted in a box
-_CHEAP = 0.05  # graph costs below this differ by chance
-_ALIKE = 0.7  # proposals that overlap so much get one graph
 _TRUSTED = 0.2  # where classmates cost each other more, reduction may have taken a symbol's own ink
 _SETTLED = 0.95  # a find with less confidence may be a slanting symbol, seen amiss
 _SUREST = 5  # finds that show how large the symbols of a drawing are
@@ -85,14 +59,8 @@ class Finder:
         if model not in _FINDERS:
             if not model.finder_arrays:
                 new = cls.learned(model.examples, model.labels)
-                model.finder_arrays[:] = (
-                    new.chosen,
-                    new.pens,
-                    *new.scanner,
-                    *new.reduced,
-                    *new.voter,
-                    *new.norms,
-                )
+                learned = new.scanner, new.reduced, new.voter, new.norms
+                model.finder_arrays[:] = new.chosen, new.pens, *chain(*learned)
             arrays = iter(model.finder_arrays)
             chosen, pens = next(arrays), next(arrays)
             parts = [
@@ -147,7 +115,8 @@ class Finder:
         return _unrivalled(finds)
 
     def _level(self, sheet: Sheet, least: float) -> list[Find]:
-        claims, matches = self.claim(sheet, *self.vote(sheet, self.propose(sheet)))
+        found, votes = voted(self.voter, sheet, self._propose(sheet))
+        claims, matches = claimed(self.voter, self.concepts, sheet, found, votes)
         evidence = weighed(terms_of(claims, self.norms))
         confidence = confidence_of(evidence)
         rows = np.flatnonzero(confidence >= least)
@@ -167,81 +136,13 @@ class Finder:
                     match = find.match._replace(frame=frame)
                     yield find._replace(box=box, match=match, slant=strip.degrees)
 
-    def propose(self, sheet: Sheet) -> Proposals:
+    def _propose(self, sheet: Sheet) -> Proposals:
         usual = self.pens.min() / _OTHER_PEN < sheet.pen < self.pens.max() * _OTHER_PEN
         grain = sheet.pen < self.pens.min() and sheet.ink.mean() > 255 * _GRAIN
         zooms = [0.0] if usual or grain else [0.0, np.log2(sheet.pen / np.median(self.pens))]
         sizes = np.log2([max(STAGED_SIZE / 1.5, 8 * sheet.pen), max(sheet.ink.shape)])
         any_size = np.arange(sizes[0], max(sizes[1], sizes[0] + 1)) - np.log2(STAGED_SIZE)
         return self.scanner.propose(sheet, self.scanner.sought(zooms, any_size.tolist()))
-
-    def vote(self, sheet: Sheet, found: Proposals) -> tuple[Proposals, np.ndarray]:
-        """The proposals that are worth a graph, with their boxes mended, and their votes."""
-        boxes, each = [], []
-        for chunk in _chunks(found):
-            settled, points = self.voter.settle(sheet, chunk)
-            boxes.append(settled.boxes)
-            each.append(self.voter.votes(points))
-        found, votes = found._replace(boxes=np.concatenate(boxes)), np.concatenate(each)
-        votes[
-            (found.turns > 0)[:, None] & (found.classes[:, None] != np.arange(votes.shape[1]))
-        ] = 0
-        best = votes.max(axis=1) - _TURN * (found.turns > 0)
-        rows = np.flatnonzero(best > _WORTH_A_GRAPH)
-        rows = rows[_contenders(found.boxes[rows], best[rows])]
-        rows = rows[best_of_each(found.boxes[rows], best[rows], votes[rows].argmax(axis=1), _ALIKE)]
-        rows = rows[np.argsort(-best[rows])[: _CHUNK + sheet.ink.size // _ROOM]]
-        return found.take(rows), votes[rows]
-
-    def claim(
-        self, sheet: Sheet, found: Proposals, votes: np.ndarray
-    ) -> tuple[Claims, list[Match]]:
-        """Graphs fit the likeliest classes of each box, and mend it for each."""
-        ranks = np.argsort(np.argsort(-votes, axis=1), axis=1)
-        rows, classes = np.nonzero((ranks < _RIVALS) & (votes > _WORTH_A_FIT))
-        inks, each = pieces_in(sheet, found.boxes), found.take(rows)._replace(classes=classes)
-        matches = [
-            self.concepts[k].match(inks[i], found.boxes[i], found.turns[i])
-            for i, k in zip(rows.tolist(), classes.tolist(), strict=True)
-        ]
-        boxes, own = self._mended(sheet, each, votes[rows, classes], matches)
-        costs, least = np.array([match.cost for match in matches]), np.ones(len(inks))
-        np.minimum.at(least, rows, costs)
-        usual = np.array([concept.usual for concept in self.concepts])[classes]
-        claims = Claims(
-            boxes,
-            classes,
-            each.turns,
-            own,
-            others=votes.clip(0).sum(axis=1)[rows] - votes[rows, classes],
-            strains=np.log((costs + _CHEAP) / (usual + _CHEAP)),
-            rivals=costs - least[rows],
-            lengths=np.array(list(map(length_of, inks)))[rows],
-            middles=middles_of(sheet, boxes),
-        )
-        return claims, matches
-
-    def _mended(
-        self, sheet: Sheet, found: Proposals, votes: np.ndarray, matches: list[Match]
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Each box and its vote, moved as its graph asks if that earns a better one."""
-        boxes = moved(found.boxes, np.reshape([match.move() for match in matches], (-1, 4)))
-        chunks = _chunks(found._replace(boxes=boxes))
-        new = np.concatenate([self.voter.votes_at(sheet, chunk) for chunk in chunks])
-        return np.where((new > votes)[:, None], boxes, found.boxes), np.maximum(new, votes)
-
-
-def _contenders(boxes: np.ndarray, votes: np.ndarray) -> np.ndarray:
-    """Which boxes have none over them whose vote is too much better for a graph to make up."""
-    peaks, beaten = best_apart(boxes, votes, SAME), np.zeros(len(boxes), bool)
-    own, other = meetings(boxes, boxes[peaks])
-    clash = overlaps(boxes[own], boxes[peaks[other]]) > SAME
-    beaten[own[clash & (votes[peaks[other]] > votes[own] + _OUTVOTED)]] = True
-    return ~beaten
-
-
-def _chunks(found: Proposals) -> list[Proposals]:
-    return [found.take(slice(i, i + _CHUNK)) for i in range(0, len(found.boxes) + 1, _CHUNK)]
 
 
 def _evenly(examples: np.ndarray) -> np.ndarray:

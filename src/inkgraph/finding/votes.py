@@ -11,7 +11,7 @@ from inkgraph.finding.hands import redrawn, variants
 from inkgraph.finding.lessons import Places, background, compact, jitters
 from inkgraph.finding.scan import Proposals
 from inkgraph.finding.sheet import Sheet
-from inkgraph.finding.turns import BARRED, free_turns
+from inkgraph.finding.turns import BARRED, FREE, free_turns
 
 GRID = Grid(8, 4)
 _AXES, _SHRINK = 192, 0.15
@@ -30,6 +30,7 @@ _SUSPECT = 0.25  # a proposal with this vote may be a symbol that no one boxed
 _AGAINST = 0.15  # how much the other proposals count, as ink that is no symbol
 _DOUBTED, _ENOUGH = 0.06, 5  # other ink's first weight for each example a class has, up to 5
 _REJECTED, _BELOW = 18, 0.3  # copies of a rejected box, and how far below no vote they are sent
+_MOST_REJECTED = 1500  # copies in all, which keeps the solving quick
 
 
 class Voter(NamedTuple):
@@ -94,13 +95,16 @@ class Voter(NamedTuple):
 
         They become landmarks, and the votes at the old ones are held where they are.
         """
-        moves = jitters(_REJECTED, 0.04, 0.08, np.random.default_rng(0))
-        moves *= np.linspace(0, 2, _REJECTED)[:, None]
-        copies = rejected.repeated(_REJECTED).moved(np.tile(moves, (len(rejected.on), 1)))
+        count = int(np.clip(_MOST_REJECTED // len(rejected.on), 1, _REJECTED))
+        moves = jitters(count, 0.04, 0.08, np.random.default_rng(0))
+        moves *= np.linspace(0, 2, count)[:, None]
+        copies = rejected.repeated(count).moved(np.tile(moves, (len(rejected.on), 1)))
         rows, turns = np.nonzero(rules[copies.classes] != BARRED)
         points = self._points(turned(copies.patches(GRID)[rows], turns, back=True))
         wrong = self.votes(points) * np.eye(len(rules))[copies.classes[rows]]
-        voted = wrong.max(axis=1) > _SUSPECT / 2
+        voted = np.flatnonzero(wrong.max(axis=1) > _SUSPECT / 2)
+        spare = (turns > 0) & (rules[copies.classes[rows], turns] == FREE)  # only for its likes
+        voted = voted[np.lexsort((rows[voted] % count, spare[voted]))][:_MOST_REJECTED]
         wrong += _BELOW * (wrong > 0)
         landmarks = np.r_[self.landmarks, points[voted]]
         gram = _likeness(landmarks, landmarks)

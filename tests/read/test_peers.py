@@ -9,10 +9,11 @@ CLASSES, PASSING = 3, 6.0
 CONTEXT = Context.of([], CLASSES)
 
 
-def read_again(kinds, costs):
+def read_again(kinds, costs, variety=0.3):
     """A line of inks that look like their `kinds`, with the taught examples' `costs` for each."""
     rng, inks = np.random.default_rng(0), np.arange(len(kinds))
-    looks = rng.normal(size=(CLASSES + 1, 40))[kinds] + 0.3 * rng.normal(size=(len(kinds), 40))
+    looks = rng.normal(size=(CLASSES + 1, 40))[kinds]
+    looks += variety * rng.normal(size=looks.shape)
     each, none = inks.repeat(CLASSES), np.full(len(inks), PASSED)
     lattice = Lattice.of(
         Lattice(each, each + 1, np.tile(range(CLASSES), len(inks)), each, {"graph": costs.ravel()}),
@@ -33,6 +34,13 @@ def test_a_misread_symbol_follows_its_likes_if_there_are_enough(count, adapts):
     costs = plain_costs(kinds)
     costs[4] = 3, 1, 5
     assert (read_again(kinds, costs) == kinds) == adapts
+
+
+def test_a_page_by_many_hands_is_left_to_the_examples():
+    kinds = [0, 1] * 30
+    costs = plain_costs(kinds)
+    costs[4] = 3, 1, 5
+    assert read_again(kinds, costs, variety=1.2) == costs.argmin(axis=1).tolist()
 
 
 def test_a_class_that_occurs_once_is_not_outvoted():

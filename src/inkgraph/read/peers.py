@@ -18,6 +18,7 @@ from inkgraph.read.context import Context
 from inkgraph.read.lattice import PASSED, Search
 
 WEIGHT = 30.0  # of a cosine, for a stroke as long as the body is high
+ONE_HAND = 0.45, 0.6  # the usual likeness on a page by many writers, and the least by one
 FAIR = 0.9  # the share of the page's usual likeness that costs nothing
 FEW = 2.0  # a class with this many peers has half of its say
 WINDOW = 1.5  # symbol sizes
@@ -85,13 +86,14 @@ class _Peers:
             [it[:, line.peers(s)] for it, (s, line) in zip(found, self.lines, strict=True)]
         )
         shown = read[0, read[1] > 0]
-        fair = FAIR * np.median(shown) if len(shown) else 0
+        usual = np.median(shown) if len(shown) else 0
+        weight, fair = WEIGHT * np.interp(usual, ONE_HAND, (0, 1)), FAIR * usual
         charges = []
         for (search, line), (likenesses, counts) in zip(self.lines, found, strict=True):
             inked, rows = search.lattice.inks != PASSED, line.rows(search, slice(None))
             costs = line.lengths[rows] * counts / (counts + FEW) * (fair - likenesses)
             # Being odd is no reason to go unread, so only what is passed over already may be.
-            charges.append(WEIGHT * np.where(inked, costs, 1))
+            charges.append(weight * np.where(inked, costs, 1))
             charges[-1][search.path[~inked[search.path]]] = 0
         return charges
 

@@ -160,8 +160,9 @@ def _needs_care(ink: np.ndarray, height: int, width: int, half: int) -> bool:
     if lone >= 4:
         return True
     if height <= COARSE and width <= COARSE:
-        across = _count_pale_lines(ink, height, width, width, 1, 2 * half)
-        return across >= 2 or _count_pale_lines(ink, width, 1, height, width, 2 * half) >= 2
+        one = _wide(1)  # a bare 1 has a type of its own, for which a kernel is compiled again
+        across = _count_pale_lines(ink, height, width, width, one, 2 * half)
+        return across >= 2 or _count_pale_lines(ink, width, one, height, width, 2 * half) >= 2
     area = edges = pieces = hairs = 0
     for i in range(len(below) - 2):
         on, left, up = level[i + 1] > half, level[i] > half, above[i + 1] > half

@@ -34,7 +34,7 @@ from inkgraph.tasks.teach.learn import studied
 
 UNWEIGHED = WEIGHTS | dict.fromkeys(("strain", "rival", "sparse"), 0)
 NO_GRAPHS = {"evidence.WEIGHTS": UNWEIGHED, "confirm._STEADY": 1e9}
-NO_REDUCTION = {"reduce._MOST_MISSING": 1.1}
+NO_REDUCTION = {"reduce._MOST_MISSING": 1.1, "reduce._MORE_MISSING": 1.1}
 PARTS = {"edges": NO_GRAPHS | NO_REDUCTION, "+ graphs": NO_REDUCTION, "+ reduction": {}}
 SCALES = 2 ** np.linspace(-0.5, 0.5, 5)
 

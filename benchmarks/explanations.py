@@ -16,7 +16,7 @@ from symbols import draw, drawings
 from inkgraph import ConceptClassifier
 from inkgraph.errors import ImageError
 from inkgraph.graph.geometry import RADIUS, SHARE
-from inkgraph.match.fused import REGION
+from inkgraph.match.edges.edits import REGION
 
 TASKS = {"dev-mnist-5": 3, "dev-omniglot": 15, "kanji": 1}  # episodes of each
 QUERIES = 150  # in an episode

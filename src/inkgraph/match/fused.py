@@ -7,25 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.graph.geometry import SIZE
-from inkgraph.graph.graph import Graph, Graphs
+from inkgraph.graph.graph import Graphs
 from inkgraph.graph.patches import Patches
 from inkgraph.match.direction import Directions
+from inkgraph.match.edges.edits import edge_edits
 from inkgraph.match.edges.local import NEIGHBOURS
 from inkgraph.match.edges.patchwork import OVERRULED, PLACES, Patchwork, Pieced
 from inkgraph.match.edges.witness import CELLS, EdgeWitness, Testimony
 from inkgraph.match.elastic.matcher import ElasticMatcher, Finalists, FirstPass, Question
 from inkgraph.match.elastic.poses import COARSE_STEP, poses_for
 from inkgraph.match.elastic.traits import centres
-from inkgraph.match.matcher import (
-    Edit,
-    EditPath,
-    Hearing,
-    Ranking,
-    Templates,
-    in_graph,
-    part_name,
-    place_of,
-)
+from inkgraph.match.matcher import Edit, EditPath, Hearing, Ranking, Templates, in_graph
 
 # A class that is a whole vote behind costs about exp of a weight times as much.
 FAR, NEAR, FAR_WEIGHT = 0.4, 0.8, 2.5  # the weight follows the nearness of the edges between these
@@ -37,8 +29,6 @@ MOST_DOUBT = 3.0
 CROWDING, FEW = 0.4, 5
 OTHER_SIZE = 0.3  # the log of a ratio
 COPY = 0.9999  # the nearness of one drawing to itself
-REGIONS = 2  # the most that the edges' part of a cost is told as
-REGION, REGION_BLUR = 0.55, 0.7  # the radius of one, and the deviation in cells that finds it
 
 _CELL_OF_PLACE = np.linalg.norm(PLACES[:, None] - CELLS, axis=2).argmin(axis=1)
 
@@ -174,7 +164,7 @@ class FusedMatcher:
             favourite = int(np.where(by_edges, -np.inf, heard.votes[0, self.families]).argmax())
             spots = in_graph(evidence(favourite, class_), seen)
             ink = np.concatenate([edit.ink for edit in path.edits if edit.source != "example"])
-            path.edits.extend(_edge_edits(seen, ink, spots, raised * edges / (edges + pen)))
+            path.edits.extend(edge_edits(seen, ink, spots, raised * edges / (edges + pen)))
         if pen:
             cost, note = raised * pen / (edges + pen), "the pen moving another way"
             path.edits.append(Edit("pen", "direction", cost, note, query_ink=seen.segments()))
@@ -189,33 +179,3 @@ class FusedMatcher:
         # What belongs to no place, such as the handicap of a large class, is shared by all.
         amounts += (heard.votes[0, pair] @ (1, -1) - amounts.sum()) / len(CELLS)
         return np.column_stack([patch.in_ink(0, CELLS), heard.weights[0] * amounts])
-
-
-def _edge_edits(query: Graph, ink: np.ndarray, spots: np.ndarray, cost: float) -> list[Edit]:
-    """Share the cost among the regions that speak most against the class whose `ink` this is."""
-    places, amounts = spots[:, 0] + 1j * spots[:, 1], spots[:, 2].copy()
-    cells = np.abs(places[:, None] - places) / abs(places[1] - places[0])
-    around, regions = np.exp(-0.5 * (cells / REGION_BLUR) ** 2), []
-    for _ in range(REGIONS):
-        sums = around @ amounts
-        peak = sums.argmax()
-        pull = around[peak] * amounts.clip(1e-12)
-        regions.append((pull @ places / pull.sum(), max(sums[peak], 1e-12)))
-        amounts[cells[peak] < 2] = 0
-    segments, whole, edits = query.segments(), sum(against for _, against in regions), []
-    for middle, against in regions:
-        theirs, ours = (
-            np.abs(side.mean(axis=1) @ (1, 1j) - middle) < REGION for side in (ink, segments)
-        )
-        edits.append(
-            Edit(
-                "edges",
-                "edges",
-                float(cost * against / whole),
-                f"unlike edges {place_of(middle.real, middle.imag)}",
-                query_parts=tuple(map(part_name, dict.fromkeys(query.owners[ours].tolist()))),
-                ink=ink[theirs],
-                query_ink=segments[ours],
-            )
-        )
-    return edits

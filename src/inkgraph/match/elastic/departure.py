@@ -17,7 +17,7 @@ MOST_LINES, LARGEST = 12, 0.45  # Lines that are tried, and the share of the ink
 STRETCHES = np.tile([0.22, 0.1], 7)  # the shares of others, each grown around a seed of its own
 # A piece is far from a seed along it and, with these weights, across it, askew or off its Line.
 ACROSS, ASKEW, ELSEWHERE = 3.0, 0.35, 0.1
-LEAST_SAVING = 0.06  # for each unit of the ink that is left out
+EXTRA, MISSING = 0.08, 0.06  # the least saving, for each unit of the ink that is left out
 
 
 class Variants(NamedTuple):
@@ -67,16 +67,19 @@ def departures(
         left_out = tried.left_out[[0, found.variant]][:, partners]
         tried_too = Variants.of(example, left_out & ~left_out.all(axis=1, keepdims=True), looks)
     pairs = np.array([0, found.query]), tried_too, np.array([0, int(found.variant > 0)])
-    return [found, _best(query, *pairs, warp)]
+    also = _best(query, *pairs, warp)
+    if found.query and not also.query:  # the example has a use for it, so erasing would not help
+        found = found._replace(query=0, saving=0.0)
+    return [found, also]
 
 
 def _best(query: Variants, i: np.ndarray, source: Variants, j: np.ndarray, warp: Warp) -> Departure:
     """Of some pairs of variants, the first being the whole, the cheapest that is worth its loss."""
     costs = two_way_costs(query.shapes, i, source.shapes, j, warp)
     savings = costs[0] - costs
-    lengths = (query.left_out @ query.graph.pieces[:, g.SHARE])[i]
-    lengths += (source.left_out @ source.graph.pieces[:, g.SHARE])[j]
-    best = np.where(savings > LEAST_SAVING * lengths, savings, 0).argmax()
+    least = EXTRA * (query.left_out @ query.graph.pieces[:, g.SHARE])[i]
+    least += MISSING * (source.left_out @ source.graph.pieces[:, g.SHARE])[j]
+    best = np.where(savings > least, savings, 0).argmax()
     return Departure(int(i[best]), source, int(j[best]), float(savings[best]))
 
 

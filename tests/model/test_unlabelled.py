@@ -3,8 +3,9 @@ import numpy as np
 import pytest
 
 import inkgraph
-from inkgraph import ConceptClassifier, InkgraphError
+from inkgraph import ConceptClassifier, InkgraphError, Strokes
 from inkgraph.model import recogniser
+from inkgraph.tasks.teach.sample import handwrite
 
 
 @pytest.fixture(scope="module")
@@ -73,3 +74,15 @@ def test_a_taught_label_outranks_any_number_of_guesses(lesson, other_digits):
     odd = images[labels == 1][:1]
     model = ConceptClassifier().fit([*lesson[0], *odd], [*lesson[1], 7], unlabelled=images)
     assert model.predict(odd) == [7]
+
+
+def test_guesses_keep_the_direction_of_the_pen():
+    rng, swipe = np.random.default_rng(0), np.linspace((-1, 0), (1, 0), 9)
+    right, left = (
+        [Strokes(handwrite([line], rng)) for _ in range(count)]
+        for line, count in ((swipe, 60), (swipe[::-1], 12))
+    )
+    model = ConceptClassifier().fit(
+        right[:3] + left[:3], list("rrrlll"), unlabelled=right[3:] + left[3:]
+    )
+    assert [e.label for e in model.examples_ if e.inferred] == ["r"] * 57 + ["l"] * 9

@@ -78,13 +78,14 @@ def _guess(
     )
     costs = np.vstack([every_cost(matcher.rank(*views)) for views in chunks])
     guesses = costs.argmin(axis=1)
-    # Neighbours are compared upright and by their strokes, which says little of any other class.
-    plain = np.array([not any(manner) for manner in manners])[guesses]
+    # Neighbours are compared upright and by their ink, which says little of a class that turns,
+    # is a silhouette or has a twin.
+    only_child = np.bincount(matcher.families)[matcher.families] == 1
+    plain = (only_child & [not any(manner) for manner in manners])[guesses]
     if plain.any():
         examples = [*taught, *compress(unlabelled, plain)]
-        guesses[plain] = _spread(
-            views_of(examples, False)[0], matcher.templates.classes, costs[plain]
-        )
+        graphs = views_of(examples, False)[0]
+        guesses[plain] = _spread(graphs, matcher.templates.classes, costs[plain])
     return guesses
 
 

@@ -19,7 +19,7 @@ def main() -> None:
         "--models", nargs="*", choices=MODELS, default=MODELS, help="run only these"
     )
     parser.add_argument("--again", choices=MODELS, help="discard this model's results first")
-    parser.add_argument("--docs", type=Path, help="refresh the page and figure in this folder")
+    parser.add_argument("--docs", type=Path, help="refresh the page in this folder")
     args = parser.parse_args()
     if args.again:
         forget(args.results, args.again)

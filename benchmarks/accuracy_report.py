@@ -1,14 +1,12 @@
-"""Results as the Markdown tables and the figure of docs/accuracy.md."""
+"""Results as the Markdown tables of docs/accuracy.md."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-import matplotlib as mpl
 import numpy as np
 from contest import FEW_DRAWS, MODELS, SHOTS, Result
-from matplotlib.figure import Figure
 
 Draws = dict[str, list[Result]]  # one task's results by model, in the order drawn
 
@@ -50,7 +48,7 @@ def tables(results: list[Result]) -> dict[str, str]:
 
 
 def update_docs(results: list[Result], docs: Path) -> None:
-    """Redraw the figure, and replace the table after each `<!-- table: NAME -->` of the page."""
+    """Replace the table after each `<!-- table: NAME -->` of the page."""
     page, fresh = docs / "accuracy.md", tables(results)
     text = re.sub(
         r"(<!-- table: (\w+) -->\n\n)(\|.*\n)+",
@@ -58,8 +56,6 @@ def update_docs(results: list[Result], docs: Path) -> None:
         page.read_text(encoding="utf-8"),
     )
     page.write_text(text, encoding="utf-8")
-    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "the same file on each run"}):
-        _curve(_by_task(results)).savefig(docs / "images" / "accuracy.svg", metadata={"Date": None})
 
 
 def _by_task(results: list[Result]) -> dict[str, Draws]:
@@ -117,23 +113,3 @@ def _losses(tasks: dict[str, Draws]) -> Iterable[list]:
 def _table(header: list[str], rows: Iterable[list]) -> str:
     lines = ["| " + " | ".join(map(str, row)) + " |\n" for row in (header, *rows)]
     return "".join([lines[0], "|---" * len(header) + "|\n", *lines[1:]])
-
-
-def _curve(tasks: dict[str, Draws]) -> Figure:
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
-    axes = figure.subplots()
-    scores = [_scores(tasks[task], FEW_DRAWS) for task in CURVE]
-    for (model, name), marker in zip(MODELS.items(), "osD^v", strict=True):
-        means = [point[model].mean() if model in point else np.nan for point in scores]
-        ours = model == "inkgraph"
-        axes.plot(
-            SHOTS, means, marker=marker, ms=4, lw=1.2 + 1.3 * ours, zorder=2 + ours, label=name
-        )
-    axes.set(xscale="log", xlabel="Examples a class", ylabel="MNIST test accuracy (%)")
-    axes.set_ylim(top=100)
-    axes.set_xticks(SHOTS, map(str, SHOTS))
-    axes.minorticks_off()
-    axes.grid(alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="lower right")
-    return figure

@@ -282,6 +282,7 @@ def http(data):
             ask(f"drawings/{drawing['id']}/found")
             ask(f"drawings/{drawing['id']}/close", drawing)
 
+        find()  # the server loads its kernels
         over_http("HTTP: send a circuit, and find", find, lambda: inkgraph.find(model, image))
 
 

@@ -14,9 +14,9 @@ from inkgraph.read.cutouts import FAINT
 # Lengths are in the longer side of the typical symbol.
 SLIGHT = 0.25  # added to every extent, since a few pixels say little about a thin one
 USUAL = np.array([0.15, 0.12, 0.15])  # deviations of the log width, the log height and the place
-THICKEST = 0.3  # a pen, since a dot is as wide as its own
 UNKNOWN = 0.5  # and of what an example cannot show
 UNPLACED = 0.3  # the least share of that which the place of a tall symbol has
+THICKEST = 0.3  # a pen, since a dot is as wide as its own
 UNSIZED_FROM = 192  # pixels: a photo this large has been reduced to fit
 SAMPLE = 200  # symbols that a scale is judged by
 TAILS = 3.0

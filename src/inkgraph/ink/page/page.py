@@ -37,6 +37,11 @@ class Box(NamedTuple):
     right: int
     bottom: int
 
+    @property
+    def side(self) -> int:
+        """The longer one, and at least 1."""
+        return max(self.right - self.left, self.bottom - self.top, 1)
+
 
 @dataclass(frozen=True)
 class Symbol:

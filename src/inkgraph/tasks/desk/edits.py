@@ -13,8 +13,9 @@ from inkgraph.errors import InkgraphError
 from inkgraph.graphemes import SPACE, graphemes, words_of
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.tasks.desk import states
-from inkgraph.tasks.desk.reading import depth_in, has_names, line_at
+from inkgraph.tasks.desk.reading import depth_in, line_at
 from inkgraph.tasks.desk.scans import scan_of
+from inkgraph.tasks.pages.reading import has_names
 from inkgraph.tasks.pages.saved import spelt_by_glyphs
 from inkgraph.tasks.teach.editing import ConflictError
 

@@ -26,6 +26,7 @@ from inkgraph.model.recogniser import Recogniser
 from inkgraph.tasks.desk import states
 from inkgraph.tasks.desk.scans import found_lines, inks_of, scan_of
 from inkgraph.tasks.pages.read import Reading, ReadSymbol, read_page, read_rows
+from inkgraph.tasks.pages.reading import has_names
 from inkgraph.tasks.pages.saved import glyph_of, words_in
 
 
@@ -104,14 +105,9 @@ def drawing_of(page: Page, glyph: Glyph, row: Sequence[ReadSymbol]) -> Drawing:
     """The ink in a glyph's box, sized on the scale of the `row` that a model read on its line."""
     box = box_of(glyph.outline)
     drawing = changed(scan_of(page).drawing_at(box), name=states.name_on(page, glyph))
-    if scales := [s.drawing.size / _side(s.box) for s in row if s.drawing.size]:
-        return changed(drawing, size=round(_side(box) * median(scales), 3))
+    if scales := [s.drawing.size / s.box.side for s in row if s.drawing.size]:
+        return changed(drawing, size=round(ink.Box(*box).side * median(scales), 3))
     return drawing
-
-
-def has_names(model: Recogniser) -> bool:
-    """Whether its labels are words, so that text has a space between all symbols."""
-    return model.hand is None and any(len(str(label)) != 1 for label in model.labels)
 
 
 def spaced(model: Recogniser, line: Line) -> Line:
@@ -175,7 +171,3 @@ def _boxes_read(model: Recogniser, page: Page, line: Line, row: Sequence[ReadSym
         return replace(glyph_of(decision, glyph.outline), placed_by="person")
 
     return spelling_out(line, (Word.of(list(map(read, word.glyphs))) for word in line.words))
-
-
-def _side(box: Sequence[int]) -> int:
-    return max(box[2] - box[0], box[3] - box[1], 1)

@@ -49,6 +49,11 @@ class Record(NamedTuple):
     word: int
 
 
+def has_names(model: Recogniser) -> bool:
+    """Whether its labels are words, so that text has a space between all symbols."""
+    return model.hand is None and any(len(str(label)) != 1 for label in model.labels)
+
+
 @dataclass(frozen=True, eq=False)
 class Reading:
     """What one page says. `print` it for its text.
@@ -93,7 +98,7 @@ class Reading:
         otherwise between all symbols if any label is longer than a character."""
         if reader_of(self.model).spaces_words:
             return [list(word) for _, word in groupby(row, lambda symbol: symbol.word)]
-        if self.model.hand is None and any(len(str(label)) != 1 for label in self.model.labels):
+        if has_names(self.model):
             return [[symbol] for symbol in row]
         return [list(row)] if row else []
 

@@ -80,7 +80,7 @@ class _Proof:
 
     def drawing_at(self, box: Box) -> Drawing:
         """Its name says which page and box it is from. Its size is on the model's scale."""
-        name, size = self._prefix + ",".join(map(str, box)), round(_side(box) * self._scale, 3)
+        name, size = self._prefix + ",".join(map(str, box)), round(Box(*box).side * self._scale, 3)
         return replace(self.page.drawing_at(box), name=name, size=size)
 
     def example_at(self, box: Box) -> Example | None:
@@ -138,7 +138,7 @@ class _Proof:
 
     @cached_property
     def _scale(self) -> float:
-        scales = [(s.drawing.size or 1) / _side(s.box) for s in self._found.values()]
+        scales = [(s.drawing.size or 1) / s.box.side for s in self._found.values()]
         return median(scales or [1 / max(self.page.pixels.shape)])
 
     def _darkness(self, box: Box) -> np.ndarray:
@@ -167,10 +167,6 @@ class _Proof:
 
 def _read_as(decision: Decision, box: Box, drawing: Drawing) -> ReadSymbol:
     return ReadSymbol(**vars(decision), box=box, drawing=drawing)
-
-
-def _side(box: Box) -> int:
-    return max(box.right - box.left, box.bottom - box.top, 1)
 
 
 def _centre(box: Box, axis: int) -> float:

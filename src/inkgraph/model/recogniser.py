@@ -179,7 +179,7 @@ class Recogniser:
         """Both witnesses on clean inks, none of them blank. `sizes` are as `Drawing.size`."""
 
         def judge(rows: Any, first: int) -> Judgement:
-            chunk = Inks(inks.pixels, inks.starts[rows], inks.shapes[rows])
+            chunk = inks.take(rows)
             seen = self._see(chunk, (), first)
             for graphs in seen.views:
                 graphs.traits[:, g.SIZE] = np.nan if sizes is None else sizes[rows]

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from inkgraph.graphemes import spelling
-from inkgraph.ink.clean import Inks
 from inkgraph.kernels import map_threads
 from inkgraph.model.recogniser import Recogniser
 from inkgraph.read import peers
@@ -91,8 +90,7 @@ class PartsReader:
         close = by_edges.search(self.context).within(BEAM).inks
         runs = np.union1d(close[close != PASSED], every[line.runs.whole])
         cutouts, whole = cutouts_of(line.parts, line.runs.take(runs), column), line.runs.whole[runs]
-        pixels, starts, shapes = cutouts.inks
-        others = self.model.judge_inks(Inks(pixels, starts[~whole], shapes[~whole]))
+        others = self.model.judge_inks(cutouts.inks.take(~whole))
         order = np.argsort(np.argsort(~whole, kind="stable"))
         costs, _, strangeness = (
             np.r_[a, b][order] for a, b in zip(line.judged, others, strict=True)

@@ -5,7 +5,6 @@ from collections.abc import Hashable
 import numpy as np
 
 from inkgraph.ink.band import Band, band_of
-from inkgraph.ink.clean import Inks
 from inkgraph.ink.morphology import reduce
 from inkgraph.match.scan import strip
 from inkgraph.match.scan.discriminant import surprise
@@ -69,7 +68,7 @@ class ScanReader:
             return search
         inks, boxes = spans.cut_out(*np.divmod(contested, 1 << 32))
         inked = boxes[:, 2] > 0
-        by_class = self.model.judge_inks(Inks(inks.pixels, inks.starts[inked], inks.shapes[inked]))
+        by_class = self.model.judge_inks(inks.take(inked))
         by_letter = np.full((self.hand.space, inked.sum()), np.inf)
         np.minimum.at(by_letter, self.letter_of_class, np.log(by_class.costs.T.clip(0) + 1e-3))
         charges = np.zeros(len(lattice.starts))

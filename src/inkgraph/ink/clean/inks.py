@@ -30,6 +30,10 @@ class Inks(NamedTuple):
         pixels = np.concatenate([np.empty(0, np.uint8), *images], axis=None)
         return cls(pixels, np.cumsum(sizes) - sizes, shapes)
 
+    def take(self, rows: np.ndarray | range) -> "Inks":
+        """Some of them, in the same buffer."""
+        return Inks(self.pixels, self.starts[rows], self.shapes[rows])
+
     def image(self, i: int) -> np.ndarray:
         """A 2-D view of ink `i`."""
         start, (height, width) = self.starts[i], self.shapes[i]
